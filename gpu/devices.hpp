@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "opcts/core/backend.hpp"
+
+namespace opcts::gpu {
+
+/// Every device of every API. This starts the drivers, so the process must not fork afterwards without exec.
+std::vector<DeviceInfo> list_devices();
+
+/// By index, id, part of a name, `gpu`, `cpu`, `opencl`, `gles` or `any`. It never falls back: a refusal
+/// lists the devices and the option to pass.
+DeviceInfo choose_device(std::string_view selector);
+
+struct BackendOptions {
+  /// Files that replace the embedded kernel files of the same name; empty for none.
+  std::string kernel_dir;
+};
+
+std::unique_ptr<Backend> open_backend(const DeviceInfo& device, const BackendOptions& options = {});
+
+/// What "opencl" or "gles" can run. Starts no driver.
+const Catalog& catalog(std::string_view api);
+
+}  // namespace opcts::gpu
