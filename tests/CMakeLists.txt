@@ -8,6 +8,9 @@ target_include_directories(opcts_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 target_compile_definitions(opcts_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(opcts_test_support PUBLIC opcts::fixtures doctest::doctest rapidcheck)
 opcts_compile_options(opcts_test_support)
+# Only the suites that run the program depend on it: add_dependencies(NAME_tests opcts).
+set_source_files_properties(support/program.cpp PROPERTIES
+                            COMPILE_DEFINITIONS OPCTS_PROGRAM="${PROJECT_BINARY_DIR}/opcts")
 
 # Makes the program NAME_tests from the current folder's *_test.cpp, linked to the further arguments.
 function(opcts_test_suite name)

@@ -29,8 +29,11 @@ endfunction()
 # Defines `Registry<ENTRY>& NAMESPACE::FUNCTION()`, filled by `add_FILE(registry)` from each FOLDER/FILE.cpp.
 # The calls are generated because static self-registration is dropped from static archives.
 function(opcts_registry target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;HEADER;NAMESPACE;ENTRY;FUNCTION" "")
-  file(GLOB files CONFIGURE_DEPENDS ${arg_FOLDER}/*.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;EXCLUDE;HEADER;NAMESPACE;ENTRY;FUNCTION" "")
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${arg_FOLDER}/*.cpp)
+  if(arg_EXCLUDE)
+    list(FILTER files EXCLUDE REGEX "${arg_EXCLUDE}")
+  endif()
   foreach(file IN LISTS files)
     cmake_path(GET file STEM stem)
     string(APPEND declarations "void add_${stem}(Registry<${arg_ENTRY}>& registry);\n")

@@ -1,0 +1,76 @@
+#include "opcts/runner/selection.hpp"
+
+#include <algorithm>
+
+#include "opcts/runner/cli/options.hpp"
+#include "opcts/runner/files.hpp"
+
+namespace opcts::runner {
+namespace {
+
+void require_runnable(const Catalog& catalog, const Case& test) {
+  const Signature signature = test.signature();
+  if (const auto objection = catalog.objection(test, signature, operands_of(test, signature))) {
+    refuse("{}: {}", test.name(), *objection);
+  }
+}
+
+}  // namespace
+
+void SelectionOptions::declare(Arguments& arguments) {
+  arguments.positional("CASES", "filters such as im2col:dtype=f16 or 'max_*', and case names (with shape=)",
+                       words);
+  arguments.option("--cases-from", "FILE", "more filters and case names, one a line", file);
+  declare_level(arguments, level);
+}
+
+Selection::Selection(const SelectionOptions& options) : level_(options.level) {
+  for (const std::string& word : options.words) {
+    try {
+      add(word);
+    } catch (const Refusal& refusal) {
+      refuse("{}: {}", word.substr(0, 200), refusal.what());
+    }
+  }
+  if (!options.file.empty()) {
+    for_each_edited_line(options.file, [&](std::string_view line, std::size_t) {
+      if (!line.starts_with('#')) add(trim(line.substr(0, line.find('#'))));
+    });
+    if (names_.empty() && filters_.empty()) refuse("{} names no case", options.file);
+  }
+  if (names_.empty() && filters_.empty()) filters_.emplace_back("*");
+  std::ranges::sort(names_);
+  names_.erase(std::unique(names_.begin(), names_.end()), names_.end());
+}
+
+void Selection::add(std::string_view word) {
+  if (!Filter::names_one_case(word)) {
+    filters_.emplace_back(word);
+    return;
+  }
+  const Case test = Case::parse(word);
+  validate(test);
+  names_.push_back(test.name());
+}
+
+void Selection::for_each(const Catalog& catalog, const Visit& visit) const {
+  for (const std::string& name : names_) require_runnable(catalog, Case::parse(name));
+  for (const std::string& name : names_) visit(Case::parse(name));
+  std::vector<bool> matched(filters_.size());
+  for (const std::string& op : contracts().names()) {
+    if (std::ranges::none_of(filters_, [&](const Filter& filter) { return filter.matches_operator(op); }))
+      continue;
+    datasets::for_each_case(op, level_, catalog, [&](const Case& test) {
+      bool wanted = false;
+      for (std::size_t i = 0; i < filters_.size(); ++i) {
+        if ((!wanted || !matched[i]) && filters_[i].matches(test)) wanted = matched[i] = true;
+      }
+      if (wanted && (names_.empty() || !std::ranges::binary_search(names_, test.name()))) visit(test);
+    });
+  }
+  for (std::size_t i = 0; i < filters_.size(); ++i) {
+    if (!matched[i]) refuse("'{}' matches no case of the {} level", filters_[i].text(), level_name(level_));
+  }
+}
+
+}  // namespace opcts::runner

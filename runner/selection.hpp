@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "opcts/core/filter.hpp"
+#include "opcts/datasets/levels.hpp"
+#include "opcts/runner/cli/arguments.hpp"
+
+namespace opcts::runner {
+
+struct SelectionOptions {
+  /// Filters and case names.
+  std::vector<std::string> words;
+  /// Holds more of them, one a line.
+  std::string file;
+  datasets::Level level = datasets::Level::quick;
+
+  /// The positional arguments, --cases-from and --level.
+  void declare(Arguments& arguments);
+};
+
+/// The cases that some filters and case names stand for: the whole level, if there are none.
+class Selection {
+ public:
+  using Visit = std::function<void(const Case&)>;
+
+  /// Refuses an illegal case and a bad filter. Lists no dataset.
+  explicit Selection(const SelectionOptions& options);
+
+  /// Visits each case once, operator by operator. Refuses a named case that `catalog` cannot run, before any
+  /// visit, and a filter that matched nothing, after the last.
+  void for_each(const Catalog& catalog, const Visit& visit) const;
+
+  /// Canonical, and each once.
+  const std::vector<std::string>& names() const { return names_; }
+  /// Empty if only cases were named.
+  const std::vector<Filter>& filters() const { return filters_; }
+
+ private:
+  void add(std::string_view word);
+
+  datasets::Level level_;
+  std::vector<std::string> names_;
+  std::vector<Filter> filters_;
+};
+
+}  // namespace opcts::runner

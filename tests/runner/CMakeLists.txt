@@ -1,0 +1,2 @@
+opcts_test_suite(runner opcts::runner)
+add_dependencies(runner_tests opcts)
