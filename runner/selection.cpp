@@ -6,7 +6,6 @@
 #include "opcts/runner/files.hpp"
 
 namespace opcts::runner {
-namespace {
 
 void require_runnable(const Catalog& catalog, const Case& test) {
   const Signature signature = test.signature();
@@ -14,8 +13,6 @@ void require_runnable(const Catalog& catalog, const Case& test) {
     refuse("{}: {}", test.name(), *objection);
   }
 }
-
-}  // namespace
 
 void SelectionOptions::declare(Arguments& arguments) {
   arguments.positional("CASES", "filters such as im2col:dtype=f16 or 'max_*', and case names (with shape=)",

@@ -21,6 +21,9 @@ struct SelectionOptions {
   void declare(Arguments& arguments);
 };
 
+/// Refuses a legal case that `catalog` cannot run as it is named.
+void require_runnable(const Catalog& catalog, const Case& test);
+
 /// The cases that some filters and case names stand for: the whole level, if there are none.
 class Selection {
  public:
