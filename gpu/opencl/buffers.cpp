@@ -1,0 +1,115 @@
+#include <cstdlib>
+#include <cstring>
+
+#include "opcts/gpu/opencl/cl.hpp"
+
+namespace opcts::gpu::opencl {
+namespace {
+
+/// Written and read by commands. Kernels get the buffer itself, or a sub-buffer that starts at `start`.
+class CopiedBuffer final : public Buffer {
+ public:
+  CopiedBuffer(cl::CommandQueue queue, cl::Buffer whole, cl::Buffer seen, std::size_t start)
+      : queue_(std::move(queue)), whole_(std::move(whole)), seen_(std::move(seen)), start_(start) {}
+
+  cl_mem handle() const override { return seen_(); }
+
+  void write(std::span<const std::byte> bytes) override {
+    checked([&] { queue_.enqueueWriteBuffer(whole_, CL_FALSE, start_, bytes.size(), bytes.data()); });
+  }
+
+  void read(std::span<std::byte> bytes) override {
+    checked([&] { queue_.enqueueReadBuffer(whole_, CL_FALSE, start_, bytes.size(), bytes.data()); });
+  }
+
+ private:
+  cl::CommandQueue queue_;
+  cl::Buffer whole_;
+  cl::Buffer seen_;
+  std::size_t start_;
+};
+
+class MappedBuffer : public Buffer {
+ public:
+  MappedBuffer(cl::CommandQueue queue, cl::Buffer buffer)
+      : queue_(std::move(queue)), buffer_(std::move(buffer)) {}
+
+  cl_mem handle() const override { return buffer_(); }
+
+  void write(std::span<const std::byte> bytes) override {
+    checked([&] {
+      void* mapped =
+          queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes.size());
+      std::memcpy(mapped, bytes.data(), bytes.size());
+      queue_.enqueueUnmapMemObject(buffer_, mapped);
+    });
+  }
+
+  void read(std::span<std::byte> bytes) override {
+    checked([&] {
+      void* mapped = queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ, 0, bytes.size());
+      std::memcpy(bytes.data(), mapped, bytes.size());
+      queue_.enqueueUnmapMemObject(buffer_, mapped);
+    });
+  }
+
+ protected:
+  cl::CommandQueue queue_;
+  cl::Buffer buffer_;
+};
+
+/// Each write makes a new buffer over host memory that already holds the data.
+class HostBackedBuffer final : public MappedBuffer {
+ public:
+  explicit HostBackedBuffer(cl::CommandQueue queue) : MappedBuffer(std::move(queue), {}) {}
+
+  void write(std::span<const std::byte> bytes) override {
+    // Whole pages let a driver use the memory in place.
+    constexpr Index page = 4096;
+    std::unique_ptr<void, decltype(&std::free)> storage(
+        std::aligned_alloc(page, round_up(std::ssize(bytes), page)), &std::free);
+    if (!storage) throw std::bad_alloc();
+    std::memcpy(storage.get(), bytes.data(), bytes.size());
+    checked([&] {
+      buffer_ = cl::Buffer(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                           bytes.size(), storage.get());
+      // Only the driver knows when it has done with the memory.
+      buffer_.setDestructorCallback([](cl_mem, void* memory) { std::free(memory); }, storage.release());
+    });
+  }
+};
+
+// Transfers go through the parent, so a driver that ignores the sub-buffer's origin is caught.
+std::unique_ptr<Buffer> make_subbuffer(const cl::CommandQueue& queue, std::size_t bytes) {
+  const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
+  const cl_buffer_region region{device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8, bytes};
+  if (region.origin + bytes > device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) {
+    throw Unsupported(
+        fmt::format("the parent of a sub-buffer of {} bytes is past the device's allocation limit", bytes));
+  }
+  cl::Buffer parent(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, region.origin + bytes);
+  const cl::Buffer part = parent.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+  return std::make_unique<CopiedBuffer>(queue, parent, part, region.origin);
+}
+
+}  // namespace
+
+std::unique_ptr<Buffer> make_buffer(const cl::CommandQueue& queue, Index bytes, Memory memory) {
+  const auto size = static_cast<std::size_t>(bytes);
+  if (memory == Memory::host) return std::make_unique<HostBackedBuffer>(queue);
+  if (memory == Memory::subbuffer) return make_subbuffer(queue, size);
+  const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
+  if (memory == Memory::mapped) {
+    return std::make_unique<MappedBuffer>(
+        queue, cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size));
+  }
+  const cl::Buffer buffer(context, CL_MEM_READ_WRITE, size);
+  return std::make_unique<CopiedBuffer>(queue, buffer, buffer, 0);
+}
+
+std::unique_ptr<Buffer> borrow_buffer(const cl::CommandQueue& queue, cl_mem memory) {
+  const cl::Buffer buffer(memory, true);
+  return std::make_unique<CopiedBuffer>(queue, buffer, buffer, 0);
+}
+
+}  // namespace opcts::gpu::opencl

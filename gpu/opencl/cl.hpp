@@ -1,0 +1,40 @@
+#pragma once
+
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_ENABLE_EXCEPTIONS
+#include <CL/opencl.hpp>
+
+#include "opcts/gpu/driver.hpp"
+
+// What the files of the OpenCL back end share. Nothing outside this folder includes it.
+namespace opcts::gpu::opencl {
+
+[[noreturn]] void throw_device_error(const cl::Error& error);
+
+/// Runs `action`, and turns an error code into a DeviceError that names the call and the code.
+template <class Action>
+decltype(auto) checked(const Action& action) {
+  try {
+    return action();
+  } catch (const cl::Error& error) {
+    throw_device_error(error);
+  }
+}
+
+Target target_of(const cl::Device& device);
+
+class Buffer : public DeviceBuffer {
+ public:
+  /// What a kernel is given.
+  virtual cl_mem handle() const = 0;
+};
+
+std::unique_ptr<Buffer> make_buffer(const cl::CommandQueue& queue, Index bytes, Memory memory);
+/// The caller's own memory, which it keeps alive.
+std::unique_ptr<Buffer> borrow_buffer(const cl::CommandQueue& queue, cl_mem memory);
+
+/// `queue` is in-order.
+std::unique_ptr<Driver> make_driver(const cl::CommandQueue& queue, KernelLibrary library);
+
+}  // namespace opcts::gpu::opencl

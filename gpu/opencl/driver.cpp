@@ -1,0 +1,182 @@
+#include <map>
+#include <unordered_map>
+
+#include "opcts/gpu/opencl/cl.hpp"
+#include "opcts/gpu/source.hpp"
+
+namespace opcts::gpu::opencl {
+namespace {
+
+struct Kernel {
+  cl::Kernel handle;
+  Index max_local = 0;
+  Index local_memory = 0;
+};
+
+struct Program {
+  cl::Program handle;
+  /// Kept, so that a broken program is compiled once and not for every case.
+  std::string build_error;
+  std::map<std::string, Kernel> kernels;
+};
+
+cl::NDRange range_of(const Grid& grid) {
+  return {static_cast<std::size_t>(grid[0]), static_cast<std::size_t>(grid[1]),
+          static_cast<std::size_t>(grid[2])};
+}
+
+void require_within(Index wanted, Index limit, std::string_view what) {
+  if (wanted <= limit) return;
+  throw Unsupported(fmt::format("the launch needs {} {}, and the device allows {}", wanted, what, limit));
+}
+
+void set_arguments(cl::Kernel& kernel, const Launch& launch, const Bindings& bindings) {
+  for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
+    const Argument& argument = launch.arguments[i];
+    if (argument.kind == Argument::Kind::buffer) {
+      cl_mem memory = static_cast<const Buffer*>(bindings.buffers[argument.buffer])->handle();
+      kernel.setArg(i, sizeof(cl_mem), &memory);
+    } else if (argument.kind == Argument::Kind::local_memory) {
+      kernel.setArg(i, cl::Local(argument.value));
+    } else if (launch.is_64_bits(argument)) {
+      kernel.setArg(i, static_cast<cl_long>(argument.resolved(bindings.origins)));
+    } else {
+      kernel.setArg(i, static_cast<cl_uint>(argument.resolved(bindings.origins)));
+    }
+  }
+}
+
+class OpenClDriver final : public Driver {
+ public:
+  OpenClDriver(cl::CommandQueue queue, KernelLibrary library)
+      : queue_(std::move(queue)),
+        context_(queue_.getInfo<CL_QUEUE_CONTEXT>()),
+        device_(queue_.getInfo<CL_QUEUE_DEVICE>()),
+        target_(target_of(device_)),
+        library_(std::move(library)),
+        max_sizes_(device_.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>()),
+        max_local_memory_(static_cast<Index>(device_.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>())),
+        max_argument_bytes_(static_cast<Index>(device_.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>())),
+        pointer_bytes_(device_.getInfo<CL_DEVICE_ADDRESS_BITS>() / 8) {}
+
+  const Target& target() const override { return target_; }
+  const KernelLibrary& library() const override { return library_; }
+  Index programs_built() const override { return std::ssize(programs_); }
+
+  std::unique_ptr<DeviceBuffer> allocate(Index bytes, Memory memory) override {
+    return checked([&] { return make_buffer(queue_, bytes, memory); });
+  }
+
+  void prepare(const Launch& launch) override {
+    checked([&] { kernel_for(launch); });
+  }
+
+  void enqueue(const Launches& launches, const Bindings& bindings) override {
+    checked([&] {
+      for (const Launch& launch : launches) enqueue_on(queue_, launch, bindings, nullptr);
+    });
+  }
+
+  void finish() override {
+    checked([&] { queue_.finish(); });
+  }
+
+  double time(const Launches& launches, const Bindings& bindings) override {
+    return checked([&] {
+      queue_.finish();
+      if (launches.empty()) return 0.0;
+      // Profiling slows every command down, so it has a queue of its own.
+      if (profiled_() == nullptr) profiled_ = cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE);
+      std::vector<cl::Event> events(launches.size());
+      for (std::size_t i = 0; i < launches.size(); ++i)
+        enqueue_on(profiled_, launches[i], bindings, &events[i]);
+      profiled_.finish();
+      return 1e-9 * static_cast<double>(events.back().getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                        events.front().getProfilingInfo<CL_PROFILING_COMMAND_START>());
+    });
+  }
+
+ private:
+  Program build(const Launch& launch) const {
+    const ProgramSource source = program_source(launch, Api::opencl, library_);
+    Program program{cl::Program(context_, source.text)};
+    try {
+      program.handle.build({device_}, source.options.c_str());
+    } catch (const cl::BuildError& error) {
+      program.build_error =
+          fmt::format("{} did not build with '{}' (error {}):", launch.file, source.options, error.err());
+      for (const auto& [device, log] : error.getBuildLog())
+        program.build_error += "\n" + std::string(trim(log));
+    }
+    return program;
+  }
+
+  // Checked before the build, which a required group size past the limit may fail.
+  void require_device_limits(const Launch& launch) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      require_within(launch.local[axis], static_cast<Index>(max_sizes_[axis]), "work-items along a group");
+    }
+    require_within(launch.group_size(), target_.max_local, "work-items in a group");
+    Index bytes = 0;
+    for (const Argument& argument : launch.arguments) {
+      const bool is_pointer =
+          argument.kind == Argument::Kind::buffer || argument.kind == Argument::Kind::local_memory;
+      const Index scalar_bytes = launch.is_64_bits(argument) ? 8 : 4;
+      const Index size = is_pointer ? pointer_bytes_ : scalar_bytes;
+      bytes = round_up(bytes, size) + size;
+    }
+    require_within(bytes, max_argument_bytes_, "bytes of arguments");
+  }
+
+  cl::Kernel& kernel_for(const Launch& launch) {
+    require_device_limits(launch);
+    std::string key = launch.program_key();
+    auto cached = programs_.find(key);
+    if (cached == programs_.end()) cached = programs_.emplace(std::move(key), build(launch)).first;
+    Program& program = cached->second;
+    if (!program.build_error.empty()) throw DeviceError(program.build_error);
+
+    Kernel& kernel = program.kernels[launch.entry];
+    if (kernel.handle() == nullptr) {
+      const cl::Kernel made(program.handle, launch.entry.c_str());
+      kernel = {made, static_cast<Index>(made.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_)),
+                static_cast<Index>(made.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_))};
+    }
+    require_within(launch.group_size(), kernel.max_local, "work-items in a group of this kernel");
+    Index local_memory = kernel.local_memory;
+    for (const Argument& argument : launch.arguments) {
+      if (argument.kind == Argument::Kind::local_memory) local_memory += argument.value;
+    }
+    require_within(local_memory, max_local_memory_, "bytes of local memory");
+    return kernel.handle;
+  }
+
+  void enqueue_on(const cl::CommandQueue& queue, const Launch& launch, const Bindings& bindings,
+                  cl::Event* event) {
+    cl::Kernel& kernel = kernel_for(launch);
+    set_arguments(kernel, launch, bindings);
+    const Index offset = launch.work_offset;
+    queue.enqueueNDRangeKernel(kernel, offset == 0 ? cl::NullRange : range_of({offset, offset, offset}),
+                               range_of(launch.global()), range_of(launch.local), nullptr, event);
+  }
+
+  cl::CommandQueue queue_;
+  cl::CommandQueue profiled_;
+  cl::Context context_;
+  cl::Device device_;
+  Target target_;
+  KernelLibrary library_;
+  std::vector<std::size_t> max_sizes_;
+  Index max_local_memory_;
+  Index max_argument_bytes_;
+  Index pointer_bytes_;
+  std::unordered_map<std::string, Program> programs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_driver(const cl::CommandQueue& queue, KernelLibrary library) {
+  return std::make_unique<OpenClDriver>(queue, std::move(library));
+}
+
+}  // namespace opcts::gpu::opencl
