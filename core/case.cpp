@@ -115,6 +115,10 @@ TensorInfo Case::input() const {
 
 Signature Case::signature() const {
   Signature tensors = contract_->signature(*this);
+  if (const std::string& fill = word("fill");
+      !is_float(dtype()) && (fill == "nan" || fill == "nonfinite" || fill == "subnormal")) {
+    refuse("fill={} needs a float dtype, not {}", fill, word("dtype"));
+  }
   for (const TensorInfo& info : tensors.inputs) info.validate();
   for (const TensorInfo& info : tensors.outputs) info.validate();
   if (tensors.operations > max_operations) {

@@ -25,8 +25,9 @@ struct Expected {
   std::vector<double> exact;
   /// What each element's rounding errors scale with: Σ|a·b| for a sum. 0 where no step can round.
   std::vector<double> magnitude;
-  /// The most non-zero terms in any one sum.
+  /// The most products in any one sum.
   Index terms = 0;
+  bool has_bias = false;
   /// Other patterns that an element may hold, sorted by element.
   std::vector<std::pair<Index, Bits>> alternatives;
 };

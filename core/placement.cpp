@@ -6,6 +6,32 @@
 #include "opcts/core/errors.hpp"
 
 namespace opcts {
+namespace {
+
+struct CopyAxis {
+  Index extent = 1;
+  Index from = 1;
+  Index to = 1;
+};
+
+template <class T>
+void copy_axes(std::span<const CopyAxis> axes, const std::byte* from, std::byte* to) {
+  const CopyAxis outer = axes.back();
+  if (axes.size() > 1) {
+    for (Index i = 0; i < outer.extent; ++i) {
+      copy_axes<T>(axes.first(axes.size() - 1), from + i * outer.from * sizeof(T),
+                   to + i * outer.to * sizeof(T));
+    }
+  } else if (outer.from == 1 && outer.to == 1) {
+    std::memcpy(to, from, outer.extent * sizeof(T));
+  } else {
+    for (Index i = 0; i < outer.extent; ++i) {
+      reinterpret_cast<T*>(to)[i * outer.to] = reinterpret_cast<const T*>(from)[i * outer.from];
+    }
+  }
+}
+
+}  // namespace
 
 Box grown(const Box& box, const Border& border) {
   Box larger = box;
@@ -55,23 +81,28 @@ void Placement::validate(const Dims& shape) const {
 void copy_box(const Box& box, int width, const std::byte* from, const Placement& from_placement,
               std::byte* to, const Placement& to_placement) {
   if (box.empty()) return;
-  // The trailing axes that are contiguous on both sides move as one run.
-  int outer_axes = box.rank();
-  Index run = 1;
-  while (outer_axes > 0 && from_placement.strides[outer_axes - 1] == run &&
-         to_placement.strides[outer_axes - 1] == run) {
-    run *= box.extent(--outer_axes);
-  }
-  Dims at = box.begin;
-  do {
-    const Index source = from_placement.at(at);
-    const Index target = to_placement.at(at);
-    if (run == 1) {
-      store_bits(to, width, target, load_bits(from, width, source));
+  // Neighbouring axes that are contiguous with each other on both sides move as one, innermost first.
+  std::array<CopyAxis, max_rank> axes{};
+  int rank = 0;
+  for (int axis = box.rank() - 1; axis >= 0; --axis) {
+    const CopyAxis next{box.extent(axis), from_placement.strides[axis], to_placement.strides[axis]};
+    if (next.extent == 1) continue;
+    if (CopyAxis& inner = axes[std::max(rank - 1, 0)];
+        rank > 0 && next.from == inner.from * inner.extent && next.to == inner.to * inner.extent) {
+      inner.extent *= next.extent;
     } else {
-      std::memcpy(to + target * width, from + source * width, run * width);
+      axes[rank++] = next;
     }
-  } while (advance(at, box, outer_axes));
+  }
+  // A short loop runs faster around a long one than inside it.
+  if (axes[0].extent < 8 && axes[1].extent > axes[0].extent) std::swap(axes[0], axes[1]);
+  from += from_placement.at(box.begin) * width;
+  to += to_placement.at(box.begin) * width;
+  const std::span used(axes.data(), std::max(rank, 1));
+  if (width == 1) copy_axes<std::uint8_t>(used, from, to);
+  if (width == 2) copy_axes<std::uint16_t>(used, from, to);
+  if (width == 4) copy_axes<std::uint32_t>(used, from, to);
+  if (width == 8) copy_axes<std::uint64_t>(used, from, to);
 }
 
 void scatter(const Tensor& tensor, const Box& box, const Placement& placement,

@@ -1,6 +1,7 @@
 #include "opcts/core/sliding.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace opcts {
 namespace {
@@ -64,6 +65,14 @@ std::vector<Key> Sliding::keys(std::initializer_list<std::string_view> wanted, s
     all.push_back(*std::ranges::find(sliding_keys(), name, &Key::name));
   std::ranges::move(further, std::back_inserter(all));
   return all;
+}
+
+Index Sliding::most_covering_taps() const {
+  // Taps that reach one position lie stride / gcd(stride, dilation) apart.
+  const auto along_axis = [](const SlidingAxis& axis) {
+    return ceil_div(axis.kernel, axis.stride / std::gcd(axis.stride, axis.dilation));
+  };
+  return along_axis(rows()) * along_axis(columns());
 }
 
 void Sliding::validate() const {

@@ -48,6 +48,8 @@ struct Sliding {
   /// Rows for axis 2 of N, C, H, W, and columns for axis 3.
   SlidingAxis along(int axis) const { return axis == 2 ? rows() : columns(); }
   Index taps() const { return kernel.h * kernel.w; }
+  /// The most taps, of all windows together, that fall on one position.
+  Index most_covering_taps() const;
 
   /// Refuses values outside the keys' ranges, for callers that fill the struct themselves.
   void validate() const;

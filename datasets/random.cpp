@@ -9,8 +9,9 @@
 
 namespace opcts::datasets {
 
-Random::Random(std::uint64_t seed, std::string_view label)
-    : key_{seed, XXH64(label.data(), label.size(), 0)} {}
+std::uint64_t stable_hash(std::string_view text) { return XXH64(text.data(), text.size(), 0); }
+
+Random::Random(std::uint64_t seed, std::string_view label) : key_{seed, stable_hash(label)} {}
 
 void Random::refill() {
   const auto block = r123::Philox4x64()({{counter_++, 0, 0, 0}}, {{key_[0], key_[1]}});

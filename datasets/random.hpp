@@ -8,6 +8,9 @@
 
 namespace opcts::datasets {
 
+/// The same with any compiler and on any CPU, unlike std::hash.
+std::uint64_t stable_hash(std::string_view text);
+
 /// A Philox stream: the same numbers with any compiler and on any CPU.
 class Random {
  public:

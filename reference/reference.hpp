@@ -18,6 +18,12 @@ Registry<Reference>& references();
 /// Refuses data that the operator does not take, such as an index out of range.
 std::vector<Expected> expect(const Case& test, std::span<const Tensor> inputs);
 
+/// Every element is zero: the zero point, when quantized.
+Tensor zeros(const TensorInfo& info);
+
+/// The outputs of an operator that has one.
+std::vector<Expected> only(Expected output);
+
 /// Outputs that are compared bit for bit.
 template <class... Tensors>
 std::vector<Expected> moved(Tensors... outputs) {

@@ -16,6 +16,8 @@ struct Tolerance {
   double relative_rms = 0;
   /// Whether a float result must be the nearest value of its dtype, or may be either neighbour.
   bool rounds_to_nearest = true;
+  /// If not, zero stands for any result below the normal range.
+  bool keeps_subnormals = true;
 };
 
 /// What is known about the data that a sum was given.

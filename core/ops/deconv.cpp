@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace opcts {
 namespace {
@@ -89,11 +88,7 @@ Sliding Deconv::sliding(const TensorInfo& weights) const {
 }
 
 Index Deconv::terms(const TensorInfo& weights) const {
-  // Taps that reach one output lie stride / gcd(stride, dilation) apart.
-  const auto taps = [](const SlidingAxis& axis) {
-    return ceil_div(axis.kernel, axis.stride / std::gcd(axis.stride, axis.dilation));
-  };
-  return weights.shape[0] / groups * taps(sliding(weights).rows()) * taps(sliding(weights).columns());
+  return checked_mul(weights.shape[0] / groups, sliding(weights).most_covering_taps());
 }
 
 TensorInfo Deconv::output(const TensorInfo& input, const TensorInfo& weights, const TensorInfo* bias) const {

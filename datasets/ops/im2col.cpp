@@ -1,0 +1,34 @@
+#include "opcts/datasets/dataset.hpp"
+#include "opcts/datasets/sliding_axes.hpp"
+#include "opcts/datasets/standard_tables.hpp"
+
+namespace opcts::datasets {
+namespace {
+
+void finish(Case& test, const Row& row) {
+  if (row.word("flatten") == "1") test.set("kernel", Dims{row.number("h"), row.number("w")});
+  set_image(test, image_for_windows(row, Sliding::from(test)));
+}
+
+}  // namespace
+
+void add_im2col(Registry<Dataset>& registry) {
+  const Axis bias("bias", "0 1");
+  std::vector<Table> tables = standard_tables({
+      .axes = image_axes({"kernel", "stride", "pad", "dilation"}, {bias}),
+      // ESPCN's first two layers, ShuffleNet's first, a deep layer each of SegNet and U-Net, and the first
+      // and last of DCGAN's discriminator.
+      .layers = "kernel=5:h=17:w=17:bias=1 kernel=3:c=64:h=13:w=13 kernel=3:stride=2:pad=1:c=3:h=224:w=224 "
+                "kernel=3:pad=1:c=512:h=23:w=30 kernel=3:c=512:h=32:w=32:bias=1 "
+                "kernel=4:stride=2:pad=1:c=3:h=64:w=64 kernel=4:n=2:c=1024:h=4:w=4:bias=1",
+      .large = "dtype=u8:fill=distinct:kernel=3:pad=1:c=8:h=5471:w=5477 "
+               "dtype=u8:fill=distinct:layout=nhwc:kernel=3:pad=1:n=3:c=32:h=2237:w=2239",
+  });
+  // The kernel covers the whole input, as in front of a fully connected layer.
+  Table flatten = side_table("flatten", 60, {16e3}, image_axes({"stride"}, {bias, {"flatten", "1"}}));
+  flatten.every_pair = true;
+  tables.push_back(std::move(flatten));
+  registry.add("im2col", {std::move(tables), finish});
+}
+
+}  // namespace opcts::datasets

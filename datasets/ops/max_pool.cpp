@@ -1,0 +1,29 @@
+#include "opcts/datasets/dataset.hpp"
+#include "opcts/datasets/sliding_axes.hpp"
+#include "opcts/datasets/standard_tables.hpp"
+
+namespace opcts::datasets {
+namespace {
+
+void finish(Case& test, const Row& row) { set_image(test, image_for_windows(row, Sliding::from(test))); }
+
+}  // namespace
+
+void add_max_pool(Registry<Dataset>& registry) {
+  const Outline outline{
+      .axes = image_axes({"kernel", "stride", "pad", "dilation"},
+                         {{"ceil", "0 1"}, {"index", "image tensor plane"}}),
+      // ShuffleNet's only pooling, SegNet's last and first on CamVid, and U-Net's last.
+      .layers =
+          "kernel=3:stride=2:pad=1:c=24:h=112:w=112 kernel=2:stride=2:index=plane:c=512:h=14:w=14 "
+          "kernel=2:stride=2:ceil=1:index=plane:c=512:h=23:w=30 "
+          "kernel=2:stride=2:index=plane:c=64:h=360:w=480 "
+          "kernel=2:stride=2:c=512:h=64:w=64",
+      .large =
+          "dtype=u8:fill=distinct:kernel=2:stride=4:index=tensor:c=15:h=12007:w=11939 "
+          "dtype=u8:fill=distinct:layout=nhwc:kernel=2:stride=4:n=3:c=32:h=6703:w=6688",
+  };
+  registry.add("max_pool", {standard_tables(outline), finish});
+}
+
+}  // namespace opcts::datasets

@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include "opcts/core/ops/max_unpool.hpp"
+#include "opcts/datasets/dataset.hpp"
+#include "opcts/datasets/patterns.hpp"
+#include "opcts/datasets/sliding_axes.hpp"
+#include "opcts/datasets/standard_tables.hpp"
+
+namespace opcts::datasets {
+namespace {
+
+// `taller` and `wider` enlarge the output, as when the pooling dropped a remainder, or cut it.
+void finish(Case& test, const Row& row) {
+  const Sliding sliding = Sliding::from(test);
+  const Image image = image_of_windows(row, sliding);
+  set_image(test, image);
+  const Size2 change{row.number("taller", 0), row.number("wider", 0)};
+  if (change == Size2{}) return;
+  test.set("size", Dims{sliding.rows().covered_extent(image.h) + change.h,
+                        sliding.columns().covered_extent(image.w) + change.w});
+}
+
+// `draw` is 16 random bits. A window that lies outside the output gets the nearest edge.
+Index position_in_window(const SlidingAxis& axis, Index window, Index extent, Bits draw) {
+  const Index first = std::clamp<Index>(axis.tap_position(window, 0), 0, extent - 1);
+  const Index last = std::clamp<Index>(axis.tap_position(window, axis.kernel - 1), 0, extent - 1);
+  return first + static_cast<Index>(draw * (last - first + 1) >> 16);
+}
+
+Tensor make_indices(const FillRequest& request) {
+  const MaxUnpool params = MaxUnpool::from(request.test);
+  const TensorInfo& output = request.signature.outputs[0];
+  const std::string& targets = request.test.word("targets");
+  const Index count = index_count(params.index, output);
+  Tensor indices(request.signature.inputs[1]);
+  auto index = indices.as<std::uint32_t>().begin();
+  if (targets == "window") {
+    const Image image = output.image();
+    const Dims counted = index_strides(params.index, output);
+    for_each_point(Box::whole(indices.shape()), [&](const Dims& point) {
+      Dims at = to_nchw(point, output.layout);
+      const Bits draws = request.random.bits();
+      at[2] = position_in_window(params.sliding.rows(), at[2], image.h, draws & 0xffff);
+      at[3] = position_in_window(params.sliding.columns(), at[3], image.w, draws >> 48);
+      *index++ = dot(at, counted);
+    });
+  } else if (indices.size() > 0) {
+    // The ends of the range are among the few, since bounds checks fail there.
+    const std::array few{Index{0}, count - 1, request.random.below(count), request.random.below(count)};
+    std::generate_n(index, indices.size(), [&] {
+      return targets == "repeated" ? request.random.pick(few) : request.random.below(count);
+    });
+  }
+  return indices;
+}
+
+std::vector<Tensor> inputs(const FillRequest& request) {
+  std::vector<Tensor> tensors;
+  tensors.push_back(pattern_fill(request.signature.inputs[0], request.fill, request.random));
+  tensors.push_back(make_indices(request));
+  return tensors;
+}
+
+}  // namespace
+
+void add_max_unpool(Registry<Dataset>& registry) {
+  const Outline outline{
+      .axes = image_axes({"kernel", "stride", "pad"},
+                         {{"index", "image tensor plane"},
+                          {"targets", "window*6 anywhere*2 repeated"},
+                          {"resize", "taller=0*4 taller=1 wider=2 taller=-1:wider=-1"}}),
+      // SegNet's decoder: its first step on 224x224 images, and its first and last on CamVid.
+      .layers =
+          "kernel=2:stride=2:index=plane:c=512:h=7:w=7 "
+          "kernel=2:stride=2:index=plane:c=512:h=12:w=15:taller=-1 "
+          "kernel=2:stride=2:index=plane:c=64:h=180:w=240",
+      .large =
+          "dtype=u8:fill=distinct:kernel=4:stride=4:index=tensor:c=15:h=3001:w=2988 "
+          "dtype=u8:fill=distinct:layout=nhwc:kernel=4:stride=4:n=3:c=32:h=1677:w=1672",
+  };
+  registry.add("max_unpool", {standard_tables(outline), finish, inputs});
+}
+
+}  // namespace opcts::datasets

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "opcts/core/sliding.hpp"
+#include "opcts/datasets/table.hpp"
+
+namespace opcts::datasets {
+
+/// The variables n, c, h and w, then those of kernel, stride, pad and dilation that are `wanted`, then
+/// `further`.
+std::vector<Axis> image_axes(std::initializer_list<std::string_view> wanted, std::vector<Axis> further = {});
+
+/// The row's image, enlarged where one window would not fit.
+Image image_for_windows(const Row& row, const Sliding& sliding);
+/// The row's image, enlarged where the pads would take all that its pixels cover as windows.
+Image image_of_windows(const Row& row, const Sliding& sliding);
+
+}  // namespace opcts::datasets

@@ -1,0 +1,60 @@
+#include "opcts/datasets/standard_tables.hpp"
+
+namespace opcts::datasets {
+namespace {
+
+// Full takes this many further rows for each of quick's.
+constexpr Index full_factor = 25;
+constexpr Index quick_pair_rows = 1300;
+constexpr Work small{16e3, 8e4};
+constexpr Work medium{12e4, 1e6};
+constexpr Work thin{6e5, 1e6};
+
+std::vector<Axis> ahead_of(std::vector<Axis> first, const std::vector<Axis>& rest) {
+  first.insert(first.end(), rest.begin(), rest.end());
+  return first;
+}
+
+// Each setting compiles anew, so quick ties it to a dtype and runs many shapes through that one program.
+std::vector<Table> program_tables(const std::vector<Axis>& axes) {
+  const Axis plain("dtype", "f32");
+  const Axis shared("program", "build=unoptimized:dtype=f16 local=7 local=256 work_offset=4099");
+  const Axis each("program",
+                  "build=unoptimized build=constants*2 local=1 local=7 local=32 local=256 work_offset=1 "
+                  "work_offset=65537 build=half:dtype=f16:scale=1:zero=0");
+  return {
+      {"programs", ahead_of({shared, plain}, axes), false, {40, small}},
+      {"constants", ahead_of({{"build", "constants"}, plain}, axes), false, {0, small}},
+      {"half", ahead_of({{"build", "half"}, {"dtype", "f16"}}, axes), false, {4, small}},
+      {"all programs", ahead_of({each}, axes), false, {}, {240, small}},
+  };
+}
+
+}  // namespace
+
+Table side_table(std::string name, Index quick_rows, Work limit, std::vector<Axis> axes) {
+  return {std::move(name), std::move(axes), false, {quick_rows, limit}, {quick_rows * full_factor, limit}};
+}
+
+std::vector<Table> standard_tables(const Outline& outline) {
+  const std::vector<Axis>& axes = outline.axes;
+  std::vector<Table> tables{
+      {"pairs", axes, true, {quick_pair_rows, small}, {quick_pair_rows * full_factor, medium}},
+      side_table("empty", 12, small, ahead_of({{"empty", outline.empty}, {"margins", "none"}}, axes)),
+      {"thin", ahead_of({{"thin", outline.thin}, {"runs", "1"}}, axes), false, {0, thin}, {60, thin}},
+      {"layers", {{"layer", outline.layers}, {"runs", "1"}}, false, {0, {4e5, 8e6}}, {12, {4e7, 2e9}}},
+  };
+  for (Table& table : program_tables(axes)) tables.push_back(std::move(table));
+
+  Table large{"large", {{"size", outline.large}}};
+  for (const char* key : {"dtype=f16", "layout=nchw", "padding=auto", "view=none", "margins=none", "cut=none",
+                          "runs=1", "memory=copied", "grid=auto", "fill=all"}) {
+    const std::string_view setting = key;
+    large.axes.emplace_back(std::string(setting.substr(0, setting.find('='))), setting);
+  }
+  large.large.limit = {4.0 * max_elements, max_operations};
+  tables.push_back(std::move(large));
+  return tables;
+}
+
+}  // namespace opcts::datasets

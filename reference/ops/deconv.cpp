@@ -1,0 +1,102 @@
+#include "opcts/reference/ops/deconv.hpp"
+
+#include "opcts/reference/matrix_product.hpp"
+#include "opcts/reference/reference.hpp"
+#include "opcts/reference/sums.hpp"
+#include "opcts/reference/windows.hpp"
+
+namespace opcts::reference {
+namespace {
+
+// The products of this many pixels are held at once, which bounds the memory for them.
+constexpr Index pixels_at_once = 256;
+
+struct Problem {
+  Deconv params;
+  TensorInfo input;
+  TensorInfo weights;
+  TensorInfo output;
+
+  Problem(const Deconv& deconv, const Tensor& x, const Tensor& w, const Tensor* bias)
+      : params(deconv),
+        input(x.info()),
+        weights(w.info()),
+        output(deconv.output(input, weights, bias != nullptr ? &bias->info() : nullptr)) {}
+
+  // A pixel's channels times the weights make a window of products, which is added to the output.
+  Numbers sums(std::span<const Numbers> operands) const {
+    Numbers result(output.elements());
+    auto out = nchw(result.data(), output);
+    if (operands.size() > 2)
+      for_each_element(output, [&](Index n, Index c, Index h, Index w) { out(n, c, h, w) = operands[2][c]; });
+    if (input.elements() == 0) return result;
+
+    const Image in = input.image();
+    const Image image = output.image();
+    const Sliding sliding = params.sliding(weights);
+    const Index group_inputs = in.c / params.groups;
+    const Index group_outputs = weights.image().c;
+    const Index window_size = group_outputs * sliding.taps();
+    const Index channel_stride = out.strides()[1];
+    const Index pixels = in.h * in.w;
+    const auto x = nchw(operands[0].data(), input);
+    const bool planar = input.layout == Layout::nchw;
+    Numbers products(std::min(pixels, pixels_at_once) * window_size);
+    const Dims in_window = to_nchw(dense_strides(weights.shape), weights.layout);
+
+    for_each_point(Box::whole({in.n, params.groups, ceil_div(pixels, pixels_at_once)}), [&](const Dims& at) {
+      const Index n = at[0], group = at[1], first = at[2] * pixels_at_once;
+      const Index count = std::min(pixels_at_once, pixels - first);
+      multiply({&x(n, group * group_inputs, first / in.w, first % in.w), planar ? pixels : in.c, planar},
+               {&operands[1][group * group_inputs * window_size], window_size}, count, group_inputs,
+               window_size, products.data());
+      for (Index i = 0; i < count; ++i) {
+        for_each_tap(sliding, (first + i) / in.w, (first + i) % in.w, image,
+                     [&](Index ky, Index kx, Index h, Index w) {
+                       const double* product =
+                           &products[i * window_size + ky * in_window[2] + kx * in_window[3]];
+                       double* sum = &out(n, group * group_outputs, h, w);
+                       for (Index c = 0; c < group_outputs; ++c)
+                         sum[c * channel_stride] += product[c * in_window[1]];
+                     });
+      }
+    });
+    return result;
+  }
+
+  Expected requantized(Numbers integer_sums) const {
+    return requantize(output, std::move(integer_sums), input.quantization.scale(), weights.quantization,
+                      output.layout == Layout::nchw ? 1 : 3);
+  }
+};
+
+std::vector<Numbers> operands_of(const Tensor& input, const Tensor& weights, const Tensor* bias) {
+  std::vector<Numbers> operands;
+  for (const Tensor* tensor : {&input, &weights, bias}) {
+    if (tensor != nullptr) operands.push_back(numbers_of(*tensor));
+  }
+  return operands;
+}
+
+std::vector<Expected> expect_deconv(const Case& test, std::span<const Tensor> inputs) {
+  const Tensor* bias = inputs.size() > 2 ? &inputs[2] : nullptr;
+  const Problem problem(Deconv::from(test), inputs[0], inputs[1], bias);
+  if (is_quantized(test.dtype()))
+    return only(problem.requantized(problem.sums(operands_of(inputs[0], inputs[1], bias))));
+  const auto sums = [&](std::span<const Numbers> operands) { return problem.sums(operands); };
+  return only(
+      expect_sums(problem.output, inputs, sums, problem.params.terms(problem.weights), bias != nullptr));
+}
+
+}  // namespace
+
+Tensor deconv(const Tensor& input, const Tensor& weights, const Tensor* bias, const Deconv& params) {
+  const Problem problem(params, input, weights, bias);
+  Numbers sums = problem.sums(operands_of(input, weights, bias));
+  return is_quantized(input.dtype()) ? problem.requantized(std::move(sums)).value
+                                     : rounded(problem.output, sums);
+}
+
+void add_deconv(Registry<Reference>& registry) { registry.add("deconv", expect_deconv); }
+
+}  // namespace opcts::reference

@@ -1,0 +1,71 @@
+#include "opcts/validation/tolerance.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "opcts/core/number.hpp"
+
+namespace opcts::validation {
+namespace {
+
+// A sum to f32, a product and a quotient of the scales, and the product of those two.
+constexpr int requantizing_roundings = 4;
+// ‖A‖·‖G‖·‖B‖ of Winograd's F(2, 3), which is 3 · 1.5 · 2, on two axes.
+constexpr double transform_growth = 81;
+
+// A whole step, not half of one, so that every rounding direction is legal.
+double unit_roundoff(DType dtype) { return std::ldexp(1, 1 - traits(dtype).precision); }
+
+// (1 + u)^n − 1: how far n roundings can move a term.
+double growth(double unit, Index roundings) { return std::expm1(roundings * std::log1p(unit)); }
+
+Tolerance requantized_tolerance(const Expected& expected) {
+  const double relative = growth(unit_roundoff(DType::f32), requantizing_roundings);
+  Tolerance tolerance{expected.magnitude};
+  for (double& bound : tolerance.bounds) bound *= relative;
+  return tolerance;
+}
+
+Tolerance sum_tolerance(const Expected& expected, Data data, const Accuracy& accuracy) {
+  const DType accumulator = accuracy.sums == Accuracy::Sums::narrow ? expected.value.dtype() : DType::f32;
+  const double unit = unit_roundoff(accumulator);
+  const Index terms = (data == Data::impulse ? 1 : expected.terms) + (expected.has_bias ? 1 : 0);
+  Tolerance tolerance{expected.magnitude, 0, accuracy.rounds_to_nearest, accuracy.keeps_subnormals};
+
+  if (accuracy.sums == Accuracy::Sums::transformed) {
+    double largest = 0;
+    for (const double magnitude : expected.magnitude)
+      largest = std::isfinite(magnitude) ? std::max(largest, magnitude) : largest;
+    std::ranges::fill(tolerance.bounds, transform_growth * growth(unit, expected.terms + 1) * largest);
+    return tolerance;
+  }
+
+  // A lone product is rounded once, and that is the output's own rounding.
+  const bool rounds_once = data == Data::impulse && terms == 1 && accuracy.rounds_to_nearest;
+  const double relative = rounds_once ? 0 : growth(unit, terms);
+  // Below the normal range a rounding errs by an absolute amount: one step, or all that is flushed.
+  const double smallest = spacing(accumulator, 0) / (accuracy.keeps_subnormals ? 1 : unit);
+  const double underflow = rounds_once ? 0 : 2 * terms * smallest;
+  const double exact_up_to = data == Data::exact ? 2 / unit : 0;
+  const double overflows_from = decode(accumulator, highest_bits(accumulator) - 1);
+  for (double& bound : tolerance.bounds) {
+    const double magnitude = bound;
+    bound = magnitude <= exact_up_to ? 0 : relative * magnitude + underflow;
+    // Only a user's own data is so large that some order of the sum overflows.
+    if (data == Data::arbitrary && terms > 1 && magnitude > overflows_from)
+      bound = std::numeric_limits<double>::infinity();
+  }
+  if (data == Data::random) tolerance.relative_rms = unit * (std::sqrt(terms) + 1);
+  return tolerance;
+}
+
+}  // namespace
+
+Tolerance derive_tolerance(const Expected& expected, Data data, const Accuracy& accuracy) {
+  if (expected.kind == Expected::Kind::sum) return sum_tolerance(expected, data, accuracy);
+  if (expected.kind == Expected::Kind::requantized) return requantized_tolerance(expected);
+  return {};
+}
+
+}  // namespace opcts::validation
