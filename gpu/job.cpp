@@ -59,7 +59,10 @@ View Job::table(int index) const {
 }
 
 bool Job::needs_wide_indices() const {
-  const auto is_large = [](const TensorSpec& spec) { return spec.placement.size > max_narrow_elements; };
+  const auto is_large = [](const TensorSpec& spec) {
+    // An 8-byte element may be reached as two words.
+    return spec.placement.size * (element_size(spec.info.dtype) == 8 ? 2 : 1) > max_narrow_elements;
+  };
   return std::ranges::any_of(inputs, is_large) || std::ranges::any_of(outputs, is_large) ||
          std::ranges::any_of(scratches, is_large);
 }
