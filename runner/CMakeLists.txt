@@ -10,16 +10,12 @@ set(left_out "^main\\.cpp$")
 if(NOT OPCTS_ONNX)
   string(APPEND left_out "|^onnx/|^commands/onnx\\.cpp$")
 endif()
-if(NOT TARGET opcts_gpu)
-  string(APPEND left_out "|^device\\.cpp$")
-endif()
 
 opcts_module(runner EXCLUDE "${left_out}")
 opcts_registry(opcts_runner FOLDER commands EXCLUDE "${left_out}" HEADER opcts/runner/command.hpp
                NAMESPACE opcts::runner ENTRY CommandPointer FUNCTION commands)
 target_include_directories(opcts_runner SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(opcts_runner PUBLIC opcts::fixtures $<TARGET_NAME_IF_EXISTS:opcts_gpu>
-                                          nlohmann_json::nlohmann_json
+target_link_libraries(opcts_runner PUBLIC opcts::fixtures opcts::gpu nlohmann_json::nlohmann_json
                       PRIVATE CLI11::CLI11 pugixml::pugixml Threads::Threads)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS OPCTS_VERSION="${PROJECT_VERSION}")
 # Arguments are parsed once, and CLI11 compiles several times faster unoptimized.

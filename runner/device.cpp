@@ -1,6 +1,8 @@
 #include "opcts/runner/device.hpp"
 
 #include "opcts/gpu/devices.hpp"
+#include "opcts/gpu/kernel_library.hpp"
+#include "opcts/runner/digest.hpp"
 
 namespace opcts::runner {
 
@@ -35,6 +37,22 @@ const Catalog& DeviceOptions::catalog() const {
 }
 
 const Catalog& DeviceOptions::catalog(const std::string& api) const { return gpu::catalog(api); }
+
+std::string program_key(const Case& test, const std::string& api) {
+  return api == "opencl" || api == "gles" ? gpu::program_key(test, api) : test.op();
+}
+
+Index programs_built(const Backend& backend) {
+  const auto* gpu_backend = dynamic_cast<const gpu::GpuBackend*>(&backend);
+  return gpu_backend != nullptr ? gpu_backend->programs_built() : 0;
+}
+
+std::uint64_t digest_of_kernels(const std::string& kernel_dir) {
+  const gpu::KernelLibrary library(kernel_dir);
+  NameSet files;
+  for (const auto& [name, text] : library.replacements()) files.add(fmt::format("{}/{}", name, text));
+  return files.digest;
+}
 
 std::string describe(const DeviceInfo& device) {
   return fmt::format("Device: {} ({}), {}", device.name, device.id, device.driver);

@@ -31,6 +31,15 @@ struct DeviceOptions {
   const Catalog& catalog(const std::string& api) const;
 };
 
+/// Equal for cases that are likely to run the same programs on the API. Starts no driver.
+std::string program_key(const Case& test, const std::string& api);
+
+/// How many programs the back end has had its driver compile; 0 if it does not say.
+Index programs_built(const Backend& backend);
+
+/// Of the files in a --kernel-dir.
+std::uint64_t digest_of_kernels(const std::string& kernel_dir);
+
 /// One line that says which device a command took.
 std::string describe(const DeviceInfo& device);
 

@@ -30,9 +30,13 @@ void make_output_folder(const fs::path& folder) {
 }
 
 void write_file(const fs::path& path, std::string_view contents) {
+  write_file(path, [&](std::ostream& file) { file << contents; });
+}
+
+void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   const fs::path partial = path.string() + ".partial";
   std::ofstream file(partial, std::ios::binary);
-  file.write(contents.data(), static_cast<std::streamsize>(contents.size()));
+  write(file);
   file.close();
   if (file && std::rename(partial.c_str(), path.c_str()) == 0) return;
   const int cause = errno;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,8 @@ void make_output_folder(const std::filesystem::path& folder);
 
 /// Readers see the old contents or the new, never a part.
 void write_file(const std::filesystem::path& path, std::string_view contents);
+/// The same for contents that are too large to hold in memory.
+void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes = std::size_t{1} << 28);
 

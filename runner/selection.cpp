@@ -21,6 +21,15 @@ void SelectionOptions::declare(Arguments& arguments) {
   declare_level(arguments, level);
 }
 
+std::string SelectionOptions::text() const {
+  constexpr std::size_t max_words = 20;
+  std::vector<std::string> all(words.begin(), words.begin() + std::min(words.size(), max_words));
+  if (words.size() > max_words) all.emplace_back("...");
+  if (!file.empty()) all.insert(all.end(), {"--cases-from", file});
+  all.insert(all.end(), {"--level", level_name(level)});
+  return shell_line(all).substr(0, max_name_length);
+}
+
 Selection::Selection(const SelectionOptions& options) : level_(options.level) {
   for (const std::string& word : options.words) {
     try {

@@ -19,6 +19,8 @@ struct SelectionOptions {
 
   /// The positional arguments, --cases-from and --level.
   void declare(Arguments& arguments);
+  /// The arguments again, for people.
+  std::string text() const;
 };
 
 /// Refuses a legal case that `catalog` cannot run as it is named.
