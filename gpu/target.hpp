@@ -22,10 +22,12 @@ struct Target {
   Api api = Api::opencl;
   bool is_gpu = false;
   Index compute_units = 1;
-  /// The most work-items in a group, and the most groups in one launch.
+  /// The most work-items in a group, in all and along each dimension, and the most groups in one launch.
   Index max_local = 1024;
+  Grid max_local_sizes{1024, 1024, 64};
   Grid max_groups{Index{1} << 31, Index{1} << 31, Index{1} << 31};
-  /// "subnormals", "fp16" (cl_khr_fp16), "int64", "ptx" (inline PTX), "mma" (PTX for sm_80 or later).
+  /// "cpu", "embedded", "subnormals", "nonfinite", "int64", "fp16" (cl_khr_fp16), "ptx" (inline PTX) and
+  /// "mma" (PTX for sm_80 or later).
   std::vector<std::string> capabilities;
   /// Of f32 arithmetic, and of native half arithmetic.
   Accuracy accuracy;

@@ -1,14 +1,21 @@
 #pragma once
 
+#include "opcts/gpu/opencl/imports.hpp"
+
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_ENABLE_EXCEPTIONS
+// Another name keeps these inline functions apart from those of a program that configures CLHPP differently.
+#define cl opcts_cl
 #include <CL/opencl.hpp>
+#undef cl
 
 #include "opcts/gpu/driver.hpp"
 
 // What the files of the OpenCL back end share. Nothing outside this folder includes it.
 namespace opcts::gpu::opencl {
+
+namespace cl = ::opcts_cl;
 
 [[noreturn]] void throw_device_error(const cl::Error& error);
 

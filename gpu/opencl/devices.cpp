@@ -1,3 +1,5 @@
+#include <dlfcn.h>
+
 #include <map>
 
 #include "opcts/gpu/opencl/cl.hpp"
@@ -54,7 +56,7 @@ Accuracy declared_accuracy(cl_device_fp_config config) {
 DeviceInfo describe(const cl::Platform& platform, const cl::Device& device, std::string id) {
   const auto text = [](const std::string& padded) { return std::string(trim(padded.c_str())); };
   const Target target = target_of(device);
-  DeviceInfo info{
+  return {
       .api = "opencl",
       .id = std::move(id),
       .name = text(device.getInfo<CL_DEVICE_NAME>()),
@@ -66,7 +68,6 @@ DeviceInfo describe(const cl::Platform& platform, const cl::Device& device, std:
       .max_buffer_bytes = static_cast<Index>(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()),
       .capabilities = target.capabilities,
   };
-  return info;
 }
 
 // A loader with no platform, and a platform whose driver is broken, answer with an error. They offer no
@@ -84,6 +85,7 @@ std::vector<Item> or_none(const Query& query) {
 
 std::vector<std::pair<DeviceInfo, cl::Device>> find_devices() {
   std::vector<std::pair<DeviceInfo, cl::Device>> found;
+  if (find_symbol("clGetPlatformIDs") == nullptr) return found;
   const auto platforms = or_none<cl::Platform>([](auto* all) { cl::Platform::get(all); });
   for (std::size_t p = 0; p < platforms.size(); ++p) {
     const auto devices =
@@ -97,6 +99,12 @@ std::vector<std::pair<DeviceInfo, cl::Device>> find_devices() {
 
 }  // namespace
 
+void* find_symbol(const char* name) {
+  // Searching the whole process, as linking would, lets a preloaded library such as Oclgrind come first.
+  [[maybe_unused]] static void* const loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_GLOBAL);
+  return dlsym(RTLD_DEFAULT, name);
+}
+
 void throw_device_error(const cl::Error& error) {
   throw DeviceError(fmt::format("{} answered {} ({})", error.what(), error_name(error.err()), error.err()));
 }
@@ -104,14 +112,15 @@ void throw_device_error(const cl::Error& error) {
 Target target_of(const cl::Device& device) {
   const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
   const bool is_embedded = device.getInfo<CL_DEVICE_PROFILE>().starts_with("EMBEDDED");
+  const std::vector<std::size_t> sizes = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   Target target{
       .api = Api::opencl,
       .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0,
       .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
-      .max_local = static_cast<Index>(std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-                                               device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0))),
+      .max_local = static_cast<Index>(std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), sizes.at(0))),
       .accuracy = declared_accuracy(device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>()),
   };
+  std::copy_n(sizes.begin(), std::min<std::size_t>(sizes.size(), 3), target.max_local_sizes.begin());
   // The embedded profile lets vload_half and vstore_half flush, whatever f32 does.
   if (is_embedded) target.accuracy.keeps_subnormals = false;
 

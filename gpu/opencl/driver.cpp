@@ -1,6 +1,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "opcts/gpu/limits.hpp"
 #include "opcts/gpu/opencl/cl.hpp"
 #include "opcts/gpu/source.hpp"
 
@@ -23,11 +24,6 @@ struct Program {
 cl::NDRange range_of(const Grid& grid) {
   return {static_cast<std::size_t>(grid[0]), static_cast<std::size_t>(grid[1]),
           static_cast<std::size_t>(grid[2])};
-}
-
-void require_within(Index wanted, Index limit, std::string_view what) {
-  if (wanted <= limit) return;
-  throw Unsupported(fmt::format("the launch needs {} {}, and the device allows {}", wanted, what, limit));
 }
 
 void set_arguments(cl::Kernel& kernel, const Launch& launch, const Bindings& bindings) {
@@ -54,7 +50,6 @@ class OpenClDriver final : public Driver {
         device_(queue_.getInfo<CL_QUEUE_DEVICE>()),
         target_(target_of(device_)),
         library_(std::move(library)),
-        max_sizes_(device_.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>()),
         max_local_memory_(static_cast<Index>(device_.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>())),
         max_argument_bytes_(static_cast<Index>(device_.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>())),
         pointer_bytes_(device_.getInfo<CL_DEVICE_ADDRESS_BITS>() / 8) {}
@@ -111,12 +106,7 @@ class OpenClDriver final : public Driver {
     return program;
   }
 
-  // Checked before the build, which a required group size past the limit may fail.
-  void require_device_limits(const Launch& launch) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      require_within(launch.local[axis], static_cast<Index>(max_sizes_[axis]), "work-items along a group");
-    }
-    require_within(launch.group_size(), target_.max_local, "work-items in a group");
+  void require_arguments_fit(const Launch& launch) const {
     Index bytes = 0;
     for (const Argument& argument : launch.arguments) {
       const bool is_pointer =
@@ -129,7 +119,8 @@ class OpenClDriver final : public Driver {
   }
 
   cl::Kernel& kernel_for(const Launch& launch) {
-    require_device_limits(launch);
+    require_grid_fits(launch, target_);
+    require_arguments_fit(launch);
     std::string key = launch.program_key();
     auto cached = programs_.find(key);
     if (cached == programs_.end()) cached = programs_.emplace(std::move(key), build(launch)).first;
@@ -166,7 +157,6 @@ class OpenClDriver final : public Driver {
   cl::Device device_;
   Target target_;
   KernelLibrary library_;
-  std::vector<std::size_t> max_sizes_;
   Index max_local_memory_;
   Index max_argument_bytes_;
   Index pointer_bytes_;

@@ -1,6 +1,7 @@
 // A sum of products of src and weights with an optional bias, float or quantized:
-//   total_t total = SUM_START(channel);  total = SUM_ADD(total, x, w);  dst_store(i, SUM_RESULT(total,
-//   channel));
+//   total_t total = SUM_START(channel);
+//   total = SUM_ADD(total, x, w);
+//   dst_store(i, SUM_RESULT(total, channel));
 
 #define BIAS(channel) (bias_shape[0] != 0 ? bias(channel) : CAST(bias_t, 0))
 

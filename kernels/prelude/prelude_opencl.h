@@ -4,7 +4,6 @@
 // Marks an array parameter that a function writes.
 #define RESULT
 #define CAST(type, value) ((type)(value))
-#define UINT2(low, high) ((uint2)(low, high))
 #define round_even rint
 
 // The offset is an argument, not get_global_offset, so that a driver that ignores it is caught.
