@@ -17,6 +17,16 @@ layout(local_size_x = LOCAL_X, local_size_y = LOCAL_Y, local_size_z = LOCAL_Z) i
 #define sum_t float
 #define multiply_add(a, b, sum) ((a) * (b) + (sum))
 
+// GLSL ES leaves very long loops to the platform, and llvmpipe ends a shader's after 65535 turns in all.
+// So a turn takes four steps.
+#define REPEAT(i, begin, end, step)         \
+  for (index_t i = begin; i < end; ++i) {   \
+    step;                                   \
+    if (++i < end) step;                    \
+    if (++i < end) step;                    \
+    if (++i < end) step;                    \
+  }
+
 #define ITEM (gl_GlobalInvocationID.x + gl_NumWorkGroups.x * gl_WorkGroupSize.x * \
               (gl_GlobalInvocationID.y + gl_NumWorkGroups.y * gl_GlobalInvocationID.z))
 

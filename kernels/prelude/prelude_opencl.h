@@ -5,6 +5,7 @@
 #define RESULT
 #define CAST(type, value) ((type)(value))
 #define round_even rint
+#define REPEAT(i, begin, end, step) for (index_t i = begin; i < end; ++i) { step; }
 
 // The offset is an argument, not get_global_offset, so that a driver that ignores it is caught.
 #define POSITION(dimension) ((uindex_t)get_global_id(dimension) - (uindex_t)work_offset)
