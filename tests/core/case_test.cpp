@@ -3,15 +3,13 @@
 #include "opcts/core/filter.hpp"
 #include "opcts/core/operands.hpp"
 #include "support/checks.hpp"
+#include "support/known_answers.hpp"
 
 namespace opcts {
 namespace {
 
+using testing::check_illegal;
 using testing::check_refused;
-
-void check_illegal(const std::string& name, std::string_view cause) {
-  check_refused([&] { validate(Case::parse(name)); }, cause);
-}
 
 TEST_CASE("a name has one canonical form") {
   const std::string canonical = "channel_shuffle:shape=2x6x5x7:dtype=f16:layout=nhwc:groups=3";

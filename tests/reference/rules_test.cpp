@@ -50,7 +50,7 @@ TEST_CASE("the fixture's keys and the size limits are checked too") {
   check_illegal("channel_shuffle:shape=1x2x2x2:split=2x2", "4 for a rank-4");
   check_illegal("max_pool:shape=1x2x2x2:kernel=1:dtype=u8:fill=nan", "needs a float dtype");
   check_illegal("channel_shuffle:shape=1x1x131072x131072", "limit");
-  check_illegal("channel_shuffle:shape=4294967296x4294967296x4294967296x1", "64 bits");
+  check_illegal("channel_shuffle:shape=4294967296x4294967296x4294967296x1", "limit");
   check_illegal("deconv:shape=1x65536x64x64:kernel=3:channels=1024", "operations are past the limit");
 }
 

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <sstream>
 
@@ -27,7 +28,8 @@ void check_property(const std::function<bool()>& holds, int runs) {
   params.seed = 1;
   params.maxSuccess = runs;
   params.maxDiscardRatio = 50;
-  const auto result = rc::detail::checkTestable([&] { return holds(); }, rc::detail::TestMetadata(), params);
+  rc::detail::TestListenerAdapter listener;
+  const auto result = rc::detail::checkTestable([&] { return holds(); }, rc::detail::TestMetadata(), params, listener);
   std::ostringstream message;
   rc::detail::printResultMessage(result, message);
   CHECK_MESSAGE(result.is<rc::detail::SuccessResult>(), message.str());

@@ -1,0 +1,1 @@
+opcts_test_suite(datasets opcts::gpu)

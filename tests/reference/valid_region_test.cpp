@@ -1,0 +1,110 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "opcts/core/number.hpp"
+#include "opcts/core/ops/max_unpool.hpp"
+#include "opcts/datasets/inputs.hpp"
+#include "opcts/reference/reference.hpp"
+#include "support/host_backend.hpp"
+#include "support/operators.hpp"
+#include "support/property.hpp"
+
+namespace opcts::testing {
+namespace {
+
+using Taint = std::vector<bool>;
+
+// An output depends on an invalid input if it changes, or turns NaN, when the invalid inputs do.
+Taint trace_through_reference(const Case& test, const Box& valid) {
+  std::vector<Tensor> inputs = datasets::make_inputs(test, datasets::rounds_of(test)[0], 1);
+  const Tensor clean = reference::expect(test, inputs)[0].value;
+  Taint taint(clean.size());
+  for (const double spoiler : {double{NAN}, 12345.678, -12345.678}) {
+    Index element = 0;
+    for_each_point(Box::whole(inputs[0].shape()), [&](const Dims& at) {
+      if (!valid.contains(at)) inputs[0].set_bits(element, encode(test.dtype(), spoiler));
+      ++element;
+    });
+    const Tensor spoiled = reference::expect(test, inputs)[0].value;
+    for (Index i = 0; i < clean.size(); ++i) taint[i] = taint[i] || spoiled.bits(i) != clean.bits(i);
+  }
+  return taint;
+}
+
+// An invalid index could have pointed anywhere in its pooling window.
+Taint trace_unpooling(const Case& test, const Box& valid) {
+  const Sliding sliding = MaxUnpool::from(test).sliding;
+  const Dims shape = test.signature().outputs[0].shape;
+  Taint taint(shape.product());
+  for_each_point(Box::whole(test.shape()), [&](const Dims& from) {
+    if (valid.contains(from)) return;
+    for_each_point(Box::whole({sliding.kernel.h, sliding.kernel.w}), [&](const Dims& tap) {
+      Dims to = to_nchw(from, test.layout());
+      to[2] = to[2] * sliding.stride.h + tap[0] - sliding.pad.top;
+      to[3] = to[3] * sliding.stride.w + tap[1] - sliding.pad.left;
+      to = from_nchw(to, test.layout());
+      if (Box::whole(shape).contains(to)) taint[dot(to, dense_strides(shape))] = true;
+    });
+  });
+  return taint;
+}
+
+Box draw_box(const Dims& shape) {
+  Box box = Box::whole(shape);
+  for (int axis = 0; axis < shape.rank(); ++axis) {
+    if (draw(0, 1) == 0) continue;
+    box.begin[axis] = draw(0, shape[axis] - 1);
+    box.end[axis] = draw(box.begin[axis] + 1, shape[axis]);
+  }
+  return box;
+}
+
+// The region holds nothing tainted, is all that is untainted if that is a box, and is empty only if it must be.
+bool region_follows_trace(const Case& test) {
+  const Signature signature = test.signature();
+  const Dims& shape = signature.outputs[0].shape;
+  const Box valid = draw_box(test.shape());
+  const Box region = valid_output_of(test, signature, valid);
+  const Taint taint = test.op() == "max_unpool" ? trace_unpooling(test, valid) : trace_through_reference(test, valid);
+
+  Box hull{shape, Dims::filled(shape.rank(), 0)};
+  Index untainted = 0;
+  Index element = 0;
+  bool sound = true;
+  for_each_point(Box::whole(shape), [&](const Dims& at) {
+    if (taint[element++]) {
+      sound &= region.empty() || !region.contains(at);
+      return;
+    }
+    ++untainted;
+    for (int axis = 0; axis < shape.rank(); ++axis) {
+      hull.begin[axis] = std::min(hull.begin[axis], at[axis]);
+      hull.end[axis] = std::max(hull.end[axis], at[axis] + 1);
+    }
+  });
+  if (untainted == 0) return sound;
+  return sound && (hull.volume() == untainted ? region == hull : !region.empty());
+}
+
+TEST_CASE("every valid-region rule agrees with a brute-force trace of dependencies") {
+  for_each_operator([](const std::string& op) {
+    std::vector<Case> cases = cases_of(op, datasets::Level::quick, OpenCatalog());
+    std::erase_if(cases, [](const Case& test) {
+      const Index outputs = test.signature().outputs[0].elements();
+      const Index inputs = test.shape().product();
+      return !is_float(test.dtype()) || !test.is_default("fill") || !test.is_default("valid") || std::min(inputs, outputs) == 0 ||
+             inputs + outputs > 1500;
+    });
+    REQUIRE(cases.size() > 10);
+    check_property([&] {
+      const Case& test = cases[draw(0, std::ssize(cases) - 1)];
+      assume_legal(test);
+      return region_follows_trace(test);
+    });
+  });
+}
+
+}  // namespace
+}  // namespace opcts::testing
