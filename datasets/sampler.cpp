@@ -6,7 +6,9 @@ namespace {
 constexpr int attempts_per_row = 40;
 constexpr int attempts_per_value = 48;
 constexpr int attempts_per_pair = 32;
-constexpr std::size_t examples_kept = 16;
+// A variant may take only a few shapes in a hundred.
+constexpr int attempts_per_variant_pair = 192;
+constexpr std::size_t examples_kept = 64;
 
 }  // namespace
 
@@ -45,7 +47,9 @@ void Sampler::sample(const Share& share) {
   }
   for (const Pick first : possible) {
     for (const Pick second : possible) {
-      if (first.axis < second.axis) cover(first, second, attempts_per_pair);
+      const bool with_variant = every_pair_ && second.axis == maker_.variant_axis();
+      if (first.axis < second.axis)
+        cover(first, second, with_variant ? attempts_per_variant_pair : attempts_per_pair);
     }
   }
 }
@@ -63,7 +67,7 @@ Choice Sampler::choice_for(Pick first, Pick second, int attempt) {
   Choice choice =
       examples.empty() || attempt % 8 == 7 || !every_pair_ ? random_choice() : random_.pick(examples);
   for (int& value : std::span(choice).first(maker_.variant_axis())) {
-    if (random_.below(attempts_per_pair) < attempt - 3) value = 0;
+    if (random_.below(attempts_per_pair) < attempt - 3 && attempt < attempts_per_pair) value = 0;
   }
   choice[first.axis] = first.value;
   choice[second.axis] = second.value;

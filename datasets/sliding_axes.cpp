@@ -8,7 +8,7 @@ std::vector<Axis> image_axes(std::initializer_list<std::string_view> wanted, std
   // Height and width mostly differ, and so do the four pads: a swap must not go unseen.
   const std::vector<Axis> window{
       {"kernel", "1 2*2 3*2 1x2 3x1 2x3 4 5x4"},
-      {"stride", "1*2 2*2 1x2 2x3 3x1 4x5"},
+      {"stride", "1*2 2*2 1x2 2x3 3x1 1x5 4x2"},
       {"pad", "0*3 1 0x1x0x1 1x0x0x1 1x1x2x2 2x1x0x3"},
       {"dilation", "1*5 2 1x2 3x2"},
   };

@@ -54,7 +54,7 @@ void add_max_unpool(Registry<Contract>& registry) {
                              index_scope_key(),
                              word_key("targets", {"window", "anywhere", "repeated"},
                                       "where generated indices point: into their own pooling window, "
-                                      "anywhere, or at a few elements")}),
+                                      "anywhere, or partly at the same elements")}),
           .rules = {rules::rank_four, rules::image_not_empty, rules::output_not_empty, rules::indices_fit},
           .shares_valid_region = true,
           .signature = signature_of,

@@ -11,7 +11,7 @@ void finish(Case& test, const Row& row) { set_image(test, row.image()); }
 
 void add_deconv_upsample(Registry<Dataset>& registry) {
   const Outline outline{
-      .axes = image_axes({"stride", "pad"}, {{"inner_border", "0*3 1 0x1 1x0 1x2 3x4"}}),
+      .axes = image_axes({"stride", "pad"}, {{"inner_border", "0*3 1 0x1 1x0 1x2 3x1 0x4"}}),
       // In front of the stride-1 convolutions that stand for DCGAN's and U-Net's transposed ones.
       .layers =
           "stride=2:pad=2:c=1024:h=4:w=4 stride=2:pad=2:c=256:h=16:w=16 stride=2:pad=2:n=8:c=128:h=32:w=32 "

@@ -25,9 +25,7 @@ void add_im2col(Registry<Dataset>& registry) {
                "dtype=u8:fill=distinct:layout=nhwc:kernel=3:pad=1:n=3:c=32:h=2237:w=2239",
   });
   // The kernel covers the whole input, as in front of a fully connected layer.
-  Table flatten = side_table("flatten", 60, {16e3}, image_axes({"stride"}, {bias, {"flatten", "1"}}));
-  flatten.every_pair = true;
-  tables.push_back(std::move(flatten));
+  tables.push_back(side_table("flatten", 120, {16e3}, image_axes({"stride"}, {bias, {"flatten", "1"}})));
   registry.add("im2col", {std::move(tables), finish});
 }
 

@@ -33,23 +33,28 @@ Tensor make_indices(const FillRequest& request) {
   const std::string& targets = request.test.word("targets");
   const Index count = index_count(params.index, output);
   Tensor indices(request.signature.inputs[1]);
-  auto index = indices.as<std::uint32_t>().begin();
-  if (targets == "window") {
-    const Image image = output.image();
-    const Dims counted = index_strides(params.index, output);
-    for_each_point(Box::whole(indices.shape()), [&](const Dims& point) {
-      Dims at = to_nchw(point, output.layout);
-      const Bits draws = request.random.bits();
-      at[2] = position_in_window(params.sliding.rows(), at[2], image.h, draws & 0xffff);
-      at[3] = position_in_window(params.sliding.columns(), at[3], image.w, draws >> 48);
-      *index++ = dot(at, counted);
-    });
-  } else if (indices.size() > 0) {
-    // The ends of the range are among the few, since bounds checks fail there.
-    const std::array few{Index{0}, count - 1, request.random.below(count), request.random.below(count)};
-    std::generate_n(index, indices.size(), [&] {
-      return targets == "repeated" ? request.random.pick(few) : request.random.below(count);
-    });
+  const std::span index = indices.as<std::uint32_t>();
+  Random& random = request.random;
+  if (targets == "anywhere") {
+    for (std::uint32_t& target : index) target = random.below(count);
+    return indices;
+  }
+  const Image image = output.image();
+  const Dims counted = index_strides(params.index, output);
+  auto next = index.begin();
+  for_each_point(Box::whole(indices.shape()), [&](const Dims& point) {
+    const Dims at = to_nchw(point, output.layout);
+    const Bits draws = random.bits();
+    *next++ = at[0] * counted[0] + at[1] * counted[1] +
+              position_in_window(params.sliding.rows(), at[2], image.h, draws & 0xffff) * counted[2] +
+              position_in_window(params.sliding.columns(), at[3], image.w, draws >> 48) * counted[3];
+  });
+  if (targets == "repeated") {
+    // Some repeat a neighbour's, and some the ends of the range, where bounds checks fail.
+    for (std::size_t i = 1; i < index.size(); ++i) {
+      if (const Index draw = random.below(16); draw < 6)
+        index[i] = draw == 0 ? 0 : draw == 1 ? count - 1 : index[i - 1];
+    }
   }
   return indices;
 }

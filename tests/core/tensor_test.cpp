@@ -5,6 +5,7 @@
 
 #include "opcts/core/number.hpp"
 #include "opcts/core/operands.hpp"
+#include "opcts/core/window.hpp"
 #include "support/checks.hpp"
 #include "support/known_answers.hpp"
 #include "support/property.hpp"
@@ -64,7 +65,8 @@ TEST_CASE("a placement that overlaps or leaves its allocation is refused") {
 TEST_CASE("a tensor of rank 0 to 6 lands where its view says, and comes back") {
   check_property([] {
     const int rank = static_cast<int>(draw(0, max_rank));
-    const TensorInfo info{draw_dims(rank, 0, rank > 3 ? 3 : 9), std::array{DType::u8, DType::u16, DType::f32, DType::s64}[draw(0, 3)]};
+    const TensorInfo info{draw_dims(rank, 0, rank > 3 ? 3 : 9),
+                          std::array{DType::u8, DType::u16, DType::f32, DType::s64}[draw(0, 3)]};
     const Dims first = draw_dims(rank, 0, 1);
     const Dims step = draw_dims(rank, 1, 2);
     Dims parent = info.shape;
@@ -78,7 +80,8 @@ TEST_CASE("a tensor of rank 0 to 6 lands where its view says, and comes back") {
     bool in_place = true;
     Index element = 0;
     for_each_point(Box::whole(info.shape), [&](const Dims& at) {
-      in_place &= load_bits(allocation.data(), element_size(info.dtype), view.at(at)) == tensor.bits(element++);
+      in_place &=
+          load_bits(allocation.data(), element_size(info.dtype), view.at(at)) == tensor.bits(element++);
     });
     return in_place && gather(info, view, allocation) == tensor;
   });
@@ -107,7 +110,11 @@ TEST_CASE("a window refuses a box that is outside it or off its steps") {
 TEST_CASE("a given output must have the case's shape and dtype, and fixed padding stays fixed") {
   const Case test = Case::parse("depth_to_space:shape=1x4x2x3:block=2");
   const Signature signature = test.signature();
-  check_refused([&] { resolve(test, signature, {{}, {{TensorInfo{{1, 1, 6, 4}}}}}); }, "'output' must be f32 1x1x4x6");
+  check_refused(
+      [&] {
+        resolve(test, signature, {{}, {{TensorInfo{{1, 1, 6, 4}}}}});
+      },
+      "'output' must be f32 1x1x4x6");
   TensorSpec output = resolve(test, signature, {}).outputs[0];
   CHECK_FALSE(claim_padding(output, {.placement = output.placement}, {0, 0, 0, 2}));
   CHECK(claim_padding(output, {}, {0, 0, 0, 2}));

@@ -43,7 +43,8 @@ TEST_CASE("no fill gives a poison pattern") {
     for (const std::string fill : {"distinct", "special", "ties", "negative", "lowest", "nan"}) {
       if (fill == "nan" && !is_float(dtype)) continue;
       const Tensor tensor = filled(dtype, 3000, fill);
-      for (const Bits poison : poison_patterns(tensor.info())) CHECK_FALSE(patterns_in(tensor).contains(poison));
+      for (const Bits poison : poison_patterns(tensor.info()))
+        CHECK_FALSE(patterns_in(tensor).contains(poison));
     }
   }
 }
@@ -51,7 +52,8 @@ TEST_CASE("no fill gives a poison pattern") {
 TEST_CASE("the special fill has a signalling NaN, −0, a subnormal and both infinities") {
   const std::set<Bits> patterns = patterns_in(filled(DType::f16, 300, "special"));
   for (const Bits wanted : {0x7c01, 0x8000, 0x0001, 0x7c00, 0xfc00}) CHECK(patterns.contains(wanted));
-  CHECK(std::ranges::all_of(filled(DType::bf16, 300, "nan").values(), [](double value) { return std::isnan(value); }));
+  CHECK(std::ranges::all_of(filled(DType::bf16, 300, "nan").values(),
+                            [](double value) { return std::isnan(value); }));
   CHECK(std::ranges::max(filled(DType::s16, 300, "negative").values()) < 0);
 }
 
@@ -65,11 +67,17 @@ TEST_CASE("data follows the seed, the round and the problem, and not how the cas
 }
 
 TEST_CASE("in the impulse fill no sum has two terms") {
-  for (const std::string name : {"deconv:shape=2x6x4x5:kernel=5x4:stride=2x3:dilation=3x2:channels=4:groups=2",
-                                 "col2im:shape=2x15x18:size=7x9:kernel=3:stride=2x1:dilation=1x2:layout=nhwc"}) {
+  for (const std::string name :
+       {"deconv:shape=2x6x4x5:kernel=5x4:stride=2x3:dilation=3x2:channels=4:groups=2",
+        "col2im:shape=2x15x18:size=7x9:kernel=3:stride=2x1:dilation=1x2:layout=nhwc"}) {
     const Expected expected = fixtures::make_vectors(Case::parse(name), {"impulse"}, 1, {}).expected[0];
-    CHECK(std::ranges::equal(expected.exact, expected.magnitude, {}, [](double sum) { return std::abs(sum); }));
-    CHECK(std::ranges::count(expected.exact, 0) < std::ssize(expected.exact) / 2);
+    CHECK(
+        std::ranges::equal(expected.exact, expected.magnitude, {}, [](double sum) { return std::abs(sum); }));
+    const Expected dense = fixtures::make_vectors(Case::parse(name), {"real"}, 1, {}).expected[0];
+    const auto non_zero = [](const Expected& sums) {
+      return std::ssize(sums.exact) - std::ranges::count(sums.exact, 0);
+    };
+    CHECK(3 * non_zero(expected) > non_zero(dense));
   }
 }
 
@@ -82,7 +90,8 @@ bool tells_little(const Case& test, const Tensor& output) {
   for_each_row(valid, [&](const Dims& first, Index length) {
     for (Index element = dot(first, strides), end = element + length; element < end; ++element) {
       const Bits bits = output.bits(element);
-      const bool saturated = is_quantized(dtype) && (bits == lowest_bits(dtype) || bits == highest_bits(dtype));
+      const bool saturated =
+          is_quantized(dtype) && (bits == lowest_bits(dtype) || bits == highest_bits(dtype));
       telling += bits != output.info().zero_bits() && !saturated ? 1 : 0;
     }
   });
@@ -97,7 +106,10 @@ TEST_CASE("few cases expect an output that is nearly all zero or saturated") {
     for (std::size_t i = 0; i < cases.size(); i += 5, ++sampled) {
       const Case& test = cases[i];
       const datasets::Round round = datasets::rounds_of(test)[0];
-      weak += round.fill != "lowest" && tells_little(test, fixtures::make_vectors(test, round, 1, {}).expected[0].value) ? 1 : 0;
+      weak += round.fill != "lowest" &&
+                      tells_little(test, fixtures::make_vectors(test, round, 1, {}).expected[0].value)
+                  ? 1
+                  : 0;
     }
     MESSAGE(op, " ", weak, "/", sampled);
     CHECK(weak * 20 < sampled);

@@ -14,18 +14,23 @@ namespace {
 // Whether the two cases differ in their tensors, in their result from the same data, or in how they are run.
 bool runs_differently(const Case& test, const Case& other) {
   const Signature signature = test.signature();
-  if (signature.inputs != other.signature().inputs || signature.outputs != other.signature().outputs) return true;
+  if (signature.inputs != other.signature().inputs || signature.outputs != other.signature().outputs)
+    return true;
   const std::vector<datasets::Round> rounds = datasets::rounds_of(test);
-  if (!std::ranges::equal(rounds, datasets::rounds_of(other), {}, &datasets::Round::fill, &datasets::Round::fill)) return true;
+  if (!std::ranges::equal(rounds, datasets::rounds_of(other), {}, &datasets::Round::fill,
+                          &datasets::Round::fill))
+    return true;
 
   HostBackend backend;
   const Configuration one = backend.configure(test, operands_of(test, signature))->configuration();
   const Configuration two = backend.configure(other, operands_of(other, signature))->configuration();
-  if (one.inputs[0].placement != two.inputs[0].placement || one.inputs[0].valid != two.inputs[0].valid) return true;
+  if (one.inputs[0].placement != two.inputs[0].placement || one.inputs[0].valid != two.inputs[0].valid)
+    return true;
   if (fixtures::window_parts(test, one.window) != fixtures::window_parts(other, two.window)) return true;
 
   const std::vector<Tensor> inputs = datasets::make_inputs(test, rounds[0], 1);
-  return !std::ranges::equal(reference::expect(test, inputs), reference::expect(other, inputs), {}, &Expected::value, &Expected::value);
+  return !std::ranges::equal(reference::expect(test, inputs), reference::expect(other, inputs), {},
+                             &Expected::value, &Expected::value);
 }
 
 // Whether a value of `key` from another case of the dataset changes some case.
@@ -47,7 +52,12 @@ TEST_CASE("the datasets vary every key, and every key changes what runs") {
     const std::vector<Case> cases = cases_of(op, datasets::Level::quick, OpenCatalog());
     for (const Key& key : contracts().at(op).keys) {
       INFO(key.name);
-      if (key.role != KeyRole::driver && key.name != "variant" && key.name != "targets") CHECK(key_matters(cases, key));
+      if (key.name == "fill") {
+        CHECK(datasets::rounds_of(Case(cases[0]).set_text("fill", key.words.back()))[0].fill ==
+              key.words.back());
+      } else if (key.role != KeyRole::driver && key.name != "variant" && key.name != "targets") {
+        CHECK(key_matters(cases, key));
+      }
     }
   });
 }
@@ -59,7 +69,8 @@ TEST_CASE("max_unpool's targets key changes the indices") {
   };
   CHECK(std::ranges::is_sorted(indices("window")));
   CHECK_FALSE(std::ranges::is_sorted(indices("anywhere")));
-  CHECK(std::ranges::count(indices("repeated"), 99) > 1);
+  const std::vector<double> repeated = indices("repeated");
+  CHECK(std::ranges::adjacent_find(repeated) != repeated.end());
 }
 
 }  // namespace

@@ -61,13 +61,15 @@ Box draw_box(const Dims& shape) {
   return box;
 }
 
-// The region holds nothing tainted, is all that is untainted if that is a box, and is empty only if it must be.
+// The region holds nothing tainted, is all that is untainted if that is a box, and is empty only if it must
+// be.
 bool region_follows_trace(const Case& test) {
   const Signature signature = test.signature();
   const Dims& shape = signature.outputs[0].shape;
   const Box valid = draw_box(test.shape());
   const Box region = valid_output_of(test, signature, valid);
-  const Taint taint = test.op() == "max_unpool" ? trace_unpooling(test, valid) : trace_through_reference(test, valid);
+  const Taint taint =
+      test.op() == "max_unpool" ? trace_unpooling(test, valid) : trace_through_reference(test, valid);
 
   Box hull{shape, Dims::filled(shape.rank(), 0)};
   Index untainted = 0;
@@ -94,8 +96,8 @@ TEST_CASE("every valid-region rule agrees with a brute-force trace of dependenci
     std::erase_if(cases, [](const Case& test) {
       const Index outputs = test.signature().outputs[0].elements();
       const Index inputs = test.shape().product();
-      return !is_float(test.dtype()) || !test.is_default("fill") || !test.is_default("valid") || std::min(inputs, outputs) == 0 ||
-             inputs + outputs > 1500;
+      return !is_float(test.dtype()) || !test.is_default("fill") || !test.is_default("valid") ||
+             std::min(inputs, outputs) == 0 || inputs + outputs > 1500;
     });
     REQUIRE(cases.size() > 10);
     check_property([&] {

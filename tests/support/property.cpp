@@ -29,7 +29,8 @@ void check_property(const std::function<bool()>& holds, int runs) {
   params.maxSuccess = runs;
   params.maxDiscardRatio = 50;
   rc::detail::TestListenerAdapter listener;
-  const auto result = rc::detail::checkTestable([&] { return holds(); }, rc::detail::TestMetadata(), params, listener);
+  const auto result =
+      rc::detail::checkTestable([&] { return holds(); }, rc::detail::TestMetadata(), params, listener);
   std::ostringstream message;
   rc::detail::printResultMessage(result, message);
   CHECK_MESSAGE(result.is<rc::detail::SuccessResult>(), message.str());
