@@ -20,7 +20,7 @@ struct FillRequest {
 /// An operator's cases and data.
 struct Dataset {
   std::vector<Table> tables;
-  /// Sets `shape`, and whatever else follows from the row's variables.
+  /// Sets `shape`, and whatever else follows from the row's variables. A refusal leaves the row out.
   std::function<void(Case&, const Row&)> finish;
   /// By default each input gets bit patterns of the fill's kind.
   std::function<std::vector<Tensor>(const FillRequest&)> inputs;

@@ -1,6 +1,7 @@
 #include "opcts/datasets/sliding_axes.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace opcts::datasets {
 
@@ -33,6 +34,25 @@ Image image_of_windows(const Row& row, const Sliding& sliding) {
   };
   const auto [n, c, h, w] = row.image();
   return {n, c, fitted(h, sliding.rows()), fitted(w, sliding.columns())};
+}
+
+void require_dense(const Sliding& sliding, const Size2& windows, const Size2& image) {
+  double taps_inside = 1;
+  double pixels_reached = 1;
+  for (const auto& [axis, count, extent] :
+       {std::tuple(sliding.rows(), windows.h, image.h), std::tuple(sliding.columns(), windows.w, image.w)}) {
+    double inside = 0;
+    for (Index tap = 0; tap < axis.kernel; ++tap) {
+      const auto windows_before = [&, &along = axis, most = count](Index position) {
+        return std::min(ceil_div(std::max<Index>(position - along.tap_position(0, tap), 0), along.stride),
+                        most);
+      };
+      inside += windows_before(extent) - windows_before(0);
+    }
+    taps_inside *= inside / (count * axis.kernel);
+    pixels_reached *= std::min(inside / extent, 1.0);
+  }
+  if (std::min(taps_inside, pixels_reached) < 1.0 / 16) refuse("the output would be nearly all zero");
 }
 
 }  // namespace opcts::datasets

@@ -14,4 +14,8 @@ Image image_for_windows(const Row& row, const Sliding& sliding);
 /// The row's image, enlarged where the pads would take all that its pixels cover as windows.
 Image image_of_windows(const Row& row, const Sliding& sliding);
 
+/// Refuses a row whose output would be nearly all zero, because few taps of `windows` fall inside `image`, or
+/// because they leave most of it bare.
+void require_dense(const Sliding& sliding, const Size2& windows, const Size2& image);
+
 }  // namespace opcts::datasets

@@ -11,8 +11,9 @@ void finish(Case& test, const Row& row) {
   const Sliding sliding = Sliding::from(test);
   const auto [n, c, h, w] = image_for_windows(row, sliding);
   test.set("size", Dims{h, w});
-  test.set("shape",
-           Dims{n, sliding.rows().positions(h) * sliding.columns().positions(w), c * sliding.taps()});
+  const Size2 windows{sliding.rows().positions(h), sliding.columns().positions(w)};
+  require_dense(sliding, windows, {h, w});
+  test.set("shape", Dims{n, windows.h * windows.w, c * sliding.taps()});
 }
 
 // Keeps, for each image and channel, the columns of taps that never meet.

@@ -26,6 +26,7 @@ const Axis dtypes(
 void finish(Case& test, const Row& row) {
   const Sliding sliding = Sliding::from(test);
   const auto [n, c, h, w] = image_of_windows(row, sliding);
+  require_dense(sliding, {h, w}, {sliding.rows().covered_extent(h), sliding.columns().covered_extent(w)});
   const Index groups = test.integer("groups");
   const Index channels = row.number("outputs") * groups;
   set_image(test, {n, c * groups, h, w});

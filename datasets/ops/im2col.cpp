@@ -7,7 +7,11 @@ namespace {
 
 void finish(Case& test, const Row& row) {
   if (row.word("flatten") == "1") test.set("kernel", Dims{row.number("h"), row.number("w")});
-  set_image(test, image_for_windows(row, Sliding::from(test)));
+  const Sliding sliding = Sliding::from(test);
+  const Image image = image_for_windows(row, sliding);
+  require_dense(sliding, {sliding.rows().positions(image.h), sliding.columns().positions(image.w)},
+                {image.h, image.w});
+  set_image(test, image);
 }
 
 }  // namespace

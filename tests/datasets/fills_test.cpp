@@ -111,7 +111,6 @@ TEST_CASE("few cases expect an output that is nearly all zero or saturated") {
                   ? 1
                   : 0;
     }
-    MESSAGE(op, " ", weak, "/", sampled);
     CHECK(weak * 20 < sampled);
   });
 }
