@@ -6,18 +6,6 @@
 #include "opcts/datasets/sampler.hpp"
 
 namespace opcts::datasets {
-namespace {
-
-class AnyVariant : public Catalog {
- public:
-  std::vector<std::string> variants(const std::string& /*op*/) const override { return {}; }
-  std::optional<std::string> objection(const Case& /*test*/, const Signature& /*signature*/,
-                                       const Operands& /*operands*/) const override {
-    return std::nullopt;
-  }
-};
-
-}  // namespace
 
 void for_each_case(const std::string& op, Level level, const Catalog& catalog,
                    const std::function<void(const Case&)>& visit) {
@@ -42,7 +30,7 @@ std::vector<Case> network_layers(const std::string& op) {
   const std::vector<Table>& tables = datasets().at(op).tables;
   const auto table = std::ranges::find(tables, "layers", &Table::name);
   if (table == tables.end()) return {};
-  const AnyVariant catalog;
+  const EveryCase catalog;
   const CaseMaker maker(op, *table, catalog);
   std::vector<Case> layers;
   for (Choice choice(maker.axes().size()); choice[0] < std::ssize(maker.axes()[0].values); ++choice[0]) {

@@ -1,4 +1,4 @@
-option(OPCTS_GLES "Build the GLES back end, which needs the EGL and GLES headers" ON)
+option(OPCTS_GLES "Build the GLES back end, which needs the EGL and GLES headers" ${PROJECT_IS_TOP_LEVEL})
 
 find_package(OpenCL REQUIRED)
 
@@ -20,4 +20,4 @@ add_dependencies(opcts_gpu opcts_kernels)
 
 # Only headers: the OpenCL loader and EGL are opened at run time.
 target_include_directories(opcts_gpu SYSTEM PUBLIC $<BUILD_INTERFACE:${OpenCL_INCLUDE_DIRS}>)
-target_link_libraries(opcts_gpu PUBLIC opcts::core PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(opcts_gpu PUBLIC opcts::core PRIVATE $<BUILD_INTERFACE:opcts::plugin> ${CMAKE_DL_LIBS})

@@ -15,7 +15,7 @@ opcts_module(runner EXCLUDE "${left_out}")
 opcts_registry(opcts_runner FOLDER commands EXCLUDE "${left_out}" HEADER opcts/runner/command.hpp
                NAMESPACE opcts::runner ENTRY CommandPointer FUNCTION commands)
 target_include_directories(opcts_runner SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(opcts_runner PUBLIC opcts::fixtures opcts::gpu nlohmann_json::nlohmann_json
+target_link_libraries(opcts_runner PUBLIC opcts::fixtures opcts::gpu opcts::plugin nlohmann_json::nlohmann_json
                       PRIVATE CLI11::CLI11 pugixml::pugixml Threads::Threads)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS OPCTS_VERSION="${PROJECT_VERSION}")
 # Arguments are parsed once, and CLI11 compiles several times faster unoptimized.
@@ -24,6 +24,8 @@ set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(OPCTS_ONNX)
   find_package(Protobuf REQUIRED)
   find_package(ONNX REQUIRED)
+  opcts_registry(opcts_runner FOLDER onnx/ops HEADER opcts/runner/onnx/importer.hpp NAMESPACE opcts::onnx
+                 ENTRY Importer FUNCTION importers)
   target_link_libraries(opcts_runner PRIVATE onnx_proto protobuf::libprotobuf)
 endif()
 

@@ -1,30 +1,69 @@
 #include "opcts/runner/device.hpp"
 
+#include <cstdlib>
+
 #include "opcts/gpu/devices.hpp"
 #include "opcts/gpu/kernel_library.hpp"
 #include "opcts/runner/digest.hpp"
+#include "opcts/runner/plugin/load.hpp"
 
 namespace opcts::runner {
+namespace {
+
+constexpr const char* device_variable = "OPCTS_DEVICE";
+
+/// --plugin outranks the variable, but a --device that means something else is a mistake.
+std::unique_ptr<Backend> open_plugin(const DeviceOptions& options) {
+  if (!options.kernel_dir.empty()) refuse("--kernel-dir does not apply to a plug-in");
+  std::unique_ptr<Backend> backend = plugin::load(options.plugin).open();
+  const char* variable = std::getenv(device_variable);
+  const std::string word = lower_case(options.selector);
+  const bool is_typed = options.is_chosen && (variable == nullptr || options.selector != variable);
+  if (is_typed && word != "any" && word != backend->device().id &&
+      lower_case(backend->device().name).find(word) == std::string::npos) {
+    refuse("--plugin is the device under test, so leave out --device {}", options.selector);
+  }
+  return backend;
+}
+
+}  // namespace
+
+void declare_plugin(Arguments& arguments, std::string& path) {
+  arguments.option("--plugin", "LIB", "a shared library with your own kernels or operators",
+                   [&path](const std::string& given) {
+                     plugin::load(given);
+                     path = given;
+                   });
+}
 
 void DeviceOptions::declare(Arguments& arguments) {
   const std::string help =
       fmt::format("an index, an id, part of a name, gpu, cpu, opencl, gles or any (default {})", selector);
-  arguments.option("--device", "DEVICE", help, selector).environment = "OPCTS_DEVICE";
+  const auto choose = [this](const std::string& given) {
+    selector = given;
+    is_chosen = true;
+  };
+  arguments.option("--device", "DEVICE", help, choose).environment = device_variable;
   arguments.option("--kernel-dir", "DIR", "files that replace the embedded kernel files of the same name",
                    kernel_dir);
+  declare_plugin(arguments, plugin);
 }
 
 std::vector<std::string> DeviceOptions::words() const {
-  std::vector<std::string> all{"--device", selector};
+  std::vector<std::string> all;
+  if (plugin.empty() || is_chosen) all = {"--device", selector};
+  if (!plugin.empty()) all.insert(all.end(), {"--plugin", plugin});
   if (!kernel_dir.empty()) all.insert(all.end(), {"--kernel-dir", kernel_dir});
   return all;
 }
 
 std::unique_ptr<Backend> DeviceOptions::open() const {
+  if (!plugin.empty()) return open_plugin(*this);
   return gpu::open_backend(gpu::choose_device(selector), {.kernel_dir = kernel_dir});
 }
 
 std::optional<std::string> DeviceOptions::implied_api() const {
+  if (!plugin.empty()) return "plugin";
   const std::string word = lower_case(selector);
   if (word == "gpu" || word == "cpu" || word == "opencl") return "opencl";
   if (word == "gles") return word;
@@ -36,7 +75,9 @@ const Catalog& DeviceOptions::catalog() const {
   return catalog(api ? *api : gpu::choose_device(selector).api);
 }
 
-const Catalog& DeviceOptions::catalog(const std::string& api) const { return gpu::catalog(api); }
+const Catalog& DeviceOptions::catalog(const std::string& api) const {
+  return plugin.empty() ? gpu::catalog(api) : plugin::load(plugin).catalog();
+}
 
 std::string program_key(const Case& test, const std::string& api) {
   return api == "opencl" || api == "gles" ? gpu::program_key(test, api) : test.op();

@@ -14,9 +14,13 @@ namespace opcts::runner {
 struct DeviceOptions {
   /// A command with another default sets it before it declares.
   std::string selector = "gpu";
+  /// Whether --device or OPCTS_DEVICE set the selector.
+  bool is_chosen = false;
   std::string kernel_dir;
+  /// The library that is under test in place of a driver; empty for none.
+  std::string plugin;
 
-  /// --device and --kernel-dir.
+  /// --device, --kernel-dir and --plugin.
   void declare(Arguments& arguments);
   /// The options that give another process the same thing to test.
   std::vector<std::string> words() const;
@@ -39,6 +43,9 @@ Index programs_built(const Backend& backend);
 
 /// Of the files in a --kernel-dir.
 std::uint64_t digest_of_kernels(const std::string& kernel_dir);
+
+/// --plugin alone. It loads the library at once, so that its operators are known before any name is read.
+void declare_plugin(Arguments& arguments, std::string& path);
 
 /// One line that says which device a command took.
 std::string describe(const DeviceInfo& device);

@@ -8,6 +8,10 @@ function(opcts_module name)
   endif()
   add_library(opcts_${name} STATIC ${sources})
   add_library(opcts::${name} ALIAS opcts_${name})
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    # A project that fetches this one builds only what it links.
+    set_target_properties(opcts_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 
   set(include_root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include_root}/opcts)

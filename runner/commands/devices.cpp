@@ -1,6 +1,7 @@
 #include "opcts/gpu/devices.hpp"
 
 #include "opcts/runner/command.hpp"
+#include "opcts/runner/device.hpp"
 
 namespace opcts::runner {
 namespace {
@@ -9,12 +10,16 @@ class Devices : public Command {
  public:
   std::string summary() const override { return "Lists the devices, with their ids and capabilities"; }
 
-  void declare(Arguments& /*arguments*/) override {}
+  void declare(Arguments& arguments) override { declare_plugin(arguments, device_.plugin); }
 
   ExitCode run() override {
     const std::vector<DeviceInfo> devices = gpu::list_devices();
+    if (!device_.plugin.empty()) {
+      const DeviceInfo device = device_.open()->device();
+      fmt::print("-  {}  {}\n   driver:       {}\n", device.id, device.name, device.driver);
+    }
     // The refusal says what to install.
-    if (devices.empty()) gpu::choose_device("any", devices);
+    if (devices.empty() && device_.plugin.empty()) gpu::choose_device("any", devices);
     for (std::size_t index = 0; index < devices.size(); ++index) {
       const DeviceInfo& device = devices[index];
       fmt::print("{}  {}  {} ({})\n", index, device.id, device.name, device.is_gpu ? "GPU" : "not a GPU");
@@ -27,6 +32,9 @@ class Devices : public Command {
     }
     return ExitCode::as_expected;
   }
+
+ private:
+  DeviceOptions device_;
 };
 
 }  // namespace

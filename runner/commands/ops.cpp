@@ -2,6 +2,7 @@
 
 #include "opcts/core/contract.hpp"
 #include "opcts/runner/command.hpp"
+#include "opcts/runner/device.hpp"
 
 namespace opcts::runner {
 namespace {
@@ -43,7 +44,10 @@ class Ops : public Command {
     return "Lists the operators; for one, its inputs, parameters, dtypes and rules";
   }
 
-  void declare(Arguments& arguments) override { arguments.positional("NAME", "an operator", name_); }
+  void declare(Arguments& arguments) override {
+    arguments.positional("NAME", "an operator", name_);
+    declare_plugin(arguments, plugin_);
+  }
 
   ExitCode run() override {
     if (!name_.empty()) {
@@ -59,6 +63,7 @@ class Ops : public Command {
 
  private:
   std::string name_;
+  std::string plugin_;
 };
 
 }  // namespace

@@ -25,8 +25,9 @@ void Tally::add(const Result& result, const Standing& standing) {
   }
   if (result.status == Status::skip) {
     if (standing.expected != Status::skip) ++unlisted_skips;
-    const bool has_room = skip_reasons.size() < max_listed || skip_reasons.contains(result.reason);
-    ++skip_reasons[has_room ? result.reason : "other reasons"];
+    const std::string& reason = result.symptom.empty() ? result.reason : result.symptom;
+    const bool has_room = skip_reasons.size() < max_listed || skip_reasons.contains(reason);
+    ++skip_reasons[has_room ? reason : "other reasons"];
   }
   if (!standing.is_accepted && !is_failure(result.status)) {
     ++change_count;

@@ -1,0 +1,2 @@
+opcts_test_suite(files opcts::runner)
+add_dependencies(files_tests opcts)

@@ -1,0 +1,6 @@
+if(OPCTS_ONNX)
+  find_path(ONNX_TEST_DATA node/test_abs/model.onnx PATHS /usr/share/libonnx-testdata/data REQUIRED)
+  opcts_test_suite(onnx opcts::runner)
+  add_dependencies(onnx_tests opcts)
+  target_compile_definitions(onnx_tests PRIVATE ONNX_TEST_DATA="${ONNX_TEST_DATA}")
+endif()

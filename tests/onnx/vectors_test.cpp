@@ -1,0 +1,71 @@
+#include <filesystem>
+#include <regex>
+
+#include "opcts/core/text.hpp"
+#include "support/checks.hpp"
+#include "support/program.hpp"
+#include "support/result_fields.hpp"
+
+namespace opcts::testing {
+namespace {
+
+void copy_vector(const Workspace& here, const std::string& name, const std::string& to) {
+  std::filesystem::create_directories(here.path(to));
+  std::filesystem::copy(ONNX_TEST_DATA "/node/" + name, here.path(to),
+                        std::filesystem::copy_options::recursive);
+}
+
+}  // namespace
+
+TEST_CASE("ONNX's vectors pass or skip with a reason, on the reference and on the device") {
+  const Workspace here;
+  const std::regex first_operators(
+      "test_(operator_)?(convtranspose|maxpool|maxunpool|depthtospace|spacetodepth).*");
+  for (const std::string& device : {std::string("reference"), here.environment.at("OPCTS_DEVICE")}) {
+    const Outcome outcome = here.opcts({"onnx", ONNX_TEST_DATA, "--device", device, "--out", device});
+    check_exit(outcome, 0);
+    check_contains(outcome.out, "not one or two spatial axes");
+    const auto reasons = field_by_case(here, device, "reason");
+    int passes = 0;
+    for (const auto& [name, status] : field_by_case(here, device, "status")) {
+      if (status != "pass") CHECK(reasons.at(name).find(": ") != std::string::npos);
+      if (status == "pass" && std::regex_match(lower_case(name), first_operators)) ++passes;
+    }
+    CHECK(reasons.size() == 1072);
+    CHECK(passes == 40);
+  }
+}
+
+TEST_CASE("a changed stored output fails, and a damaged folder does not stop the others") {
+  const Workspace here;
+  for (const std::string copy : {"good", "changed", "reshaped"})
+    copy_vector(here, "test_convtranspose", "tree/" + copy);
+  std::string output = here.read("tree/changed/test_data_set_0/output_0.pb");
+  output.back() ^= 1;
+  here.write("tree/changed/test_data_set_0/output_0.pb", output);
+  here.write("tree/reshaped/test_data_set_0/output_0.pb", here.read("tree/good/test_data_set_0/input_0.pb"));
+  const Outcome failed = here.opcts({"onnx", "tree"});
+  check_exit(failed, 1);
+  check_contains(failed.out, "differs from the stored output");
+  check_contains(failed.out, "the stored output is f32 1x1x3x3");
+
+  here.write("tree/cut/model.onnx", here.read("tree/good/model.onnx").substr(0, 50));
+  check_could_not_run(here.opcts({"onnx", "tree", "--out", "out"}), "truncated");
+  const std::map<std::string, std::string> wanted{
+      {"changed", "fail"}, {"cut", "error"}, {"good", "pass"}, {"reshaped", "fail"}};
+  CHECK(field_by_case(here, "out", "status") == wanted);
+  check_exit(here.opcts({"onnx", "tree/good/", "tree/good/model.onnx"}), 0);
+}
+
+TEST_CASE("onnx refuses a path that holds no test") {
+  const Workspace here;
+  here.write("empty/notes.txt", "");
+  check_could_not_run(here.opcts({"onnx", "absent"}), "there is no folder");
+  check_could_not_run(here.opcts({"onnx", "empty"}), "holds a model.onnx");
+  check_could_not_run(here.opcts({"onnx", "empty/notes.txt"}), "is not a folder");
+  copy_vector(here, "test_convtranspose", "bare");
+  std::filesystem::remove_all(here.path("bare/test_data_set_0"));
+  check_could_not_run(here.opcts({"onnx", "bare", "--device", "reference"}), "no test_data_set_0");
+}
+
+}  // namespace opcts::testing
