@@ -12,9 +12,6 @@
 namespace opcts::validation {
 namespace {
 
-// On fewer elements a root mean square says no more than the largest error does.
-constexpr Index min_rms_elements = 64;
-
 // `usual` is the dtype's pattern, which stands unless the element might be accepted with it.
 Bits element_poison(const Expected& expected, Index element, Bits usual) {
   const DType dtype = expected.value.dtype();
@@ -63,7 +60,6 @@ class Comparer {
     return result;
   }
 
- private:
   bool accepts(Index element) {
     const Bits bits = got_.bits(element);
     if (tolerance_.bounds.empty())
@@ -72,6 +68,7 @@ class Comparer {
     return is_float(dtype_) ? accepts_float(element, got) : accepts_integer(element, got);
   }
 
+ private:
   bool accepts_integer(Index element, double got) {
     const double zero = got_.info().quantization.zero;
     const double exact = expected_.exact[element];
@@ -148,6 +145,11 @@ Comparison compare(const std::string& name, const Tensor& got, const Expected& e
                  [&](const Dims& first, Index length) { comparer.compare_run(dot(first, strides), length); });
   }
   return comparer.finish(region.volume());
+}
+
+bool accepts_element(const Tensor& got, const Expected& expected, const Tolerance& tolerance, Index element) {
+  return got.bits(element) == expected.value.bits(element) ||
+         Comparer("", got, expected, tolerance).accepts(element);
 }
 
 Tensor poisoned_output(const Expected& expected) {

@@ -8,6 +8,9 @@
 
 namespace opcts::validation {
 
+/// On fewer elements a root mean square says no more than the largest error does.
+constexpr Index min_rms_elements = 64;
+
 struct Comparison {
   std::optional<Failure> failure;
   Index compared = 0;
@@ -18,6 +21,9 @@ struct Comparison {
 /// Compares `region` of an output with its reference.
 Comparison compare(const std::string& name, const Tensor& got, const Expected& expected,
                    const Tolerance& tolerance, const Box& region);
+
+/// Whether compare() takes one element of `got`, by its row-major position.
+bool accepts_element(const Tensor& got, const Expected& expected, const Tolerance& tolerance, Index element);
 
 /// An output in which compare() accepts no element, to start from.
 Tensor poisoned_output(const Expected& expected);

@@ -58,8 +58,12 @@ std::vector<Failure> GuardedBuffer::check_unchanged(const std::string& name) con
   return find_changes(name, std::nullopt);
 }
 
+Box GuardedBuffer::writable(const Box& written) const {
+  return written.empty() ? written : with_claimed_padding(written, spec_);
+}
+
 std::vector<Failure> GuardedBuffer::check_written_only(const std::string& name, const Box& written) const {
-  return find_changes(name, written.empty() ? written : with_claimed_padding(written, spec_));
+  return find_changes(name, writable(written));
 }
 
 std::vector<Failure> GuardedBuffer::find_changes(const std::string& name,

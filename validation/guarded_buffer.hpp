@@ -30,7 +30,9 @@ class GuardedBuffer {
 
   /// An input must come back as it was, to the last byte.
   std::vector<Failure> check_unchanged(const std::string& name) const;
-  /// An output may change only in `written`, and in the claimed padding that borders on it.
+  /// `written`, with the claimed padding that borders on it.
+  Box writable(const Box& written) const;
+  /// An output may change only there.
   std::vector<Failure> check_written_only(const std::string& name, const Box& written) const;
 
  private:

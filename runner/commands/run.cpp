@@ -117,8 +117,7 @@ class Run : public Command {
     }
     executor.stop();
     if (recorder.tally().all.total() == planned) {
-      if (stop_cause)
-        recorder.effort().incidents.push_back("retrying or shrinking was cut short: " + *stop_cause);
+      if (stop_cause) recorder.effort().note("retrying or shrinking was cut short: " + *stop_cause);
       return recorder.finish();
     }
     if (!stop_cause) return recorder.finish_early(ExitCode::failed, "it stopped at the first failure");

@@ -10,7 +10,6 @@ constexpr int max_failed_starts = 5;
 constexpr double min_start_seconds = 30;
 constexpr double exit_seconds = 10;
 constexpr std::size_t output_tail_bytes = 2000;
-constexpr std::size_t max_incidents = 20;
 
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
@@ -41,9 +40,7 @@ void Crew::log(std::string_view text) {
 
 void Crew::note_incident(const std::string& text) {
   log("[opcts] " + text + "\n");
-  if (recorder != nullptr && recorder->effort().incidents.size() < max_incidents) {
-    recorder->effort().incidents.push_back(clipped(text, 1000));
-  }
+  if (recorder != nullptr) recorder->effort().note(text);
 }
 
 bool WorkerSlot::has_given_up() const { return failed_starts_ >= max_failed_starts; }

@@ -59,6 +59,11 @@ std::string kernels_text(const RunInfo& info) {
 
 }  // namespace
 
+void Effort::note(const std::string& incident) {
+  constexpr std::size_t max_incidents = 20;
+  if (incidents.size() < max_incidents) incidents.push_back(clipped(incident, 1000));
+}
+
 Index RunOutcome::cases() const {
   Index total = 0;
   for (const auto& entry : counts) total += entry.second;

@@ -40,6 +40,9 @@ struct Effort {
   Index programs_built = 0;
   /// Trouble that belongs to no case's status, such as a driver that crashed as it shut down.
   std::vector<std::string> incidents;
+
+  /// Keeps the first few.
+  void note(const std::string& incident);
 };
 
 /// What run.json says about a run once it has ended. The defaults describe one that has not.
