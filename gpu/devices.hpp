@@ -23,6 +23,8 @@ struct BackendOptions {
   std::string kernel_dir;
 };
 
+/// A back end is for the thread that opens it. On OpenCL, those of one device that are open together share
+/// a context and their programs.
 std::unique_ptr<GpuBackend> open_backend(const DeviceInfo& device, const BackendOptions& options = {});
 
 /// What "opencl" or "gles" can run. Starts no driver.

@@ -70,6 +70,8 @@ struct Launch {
   Grid local{1, 1, 1};
   /// In every dimension.
   Index work_offset = 0;
+  /// At most how many turns a work-item's loops take in all, where that can be many.
+  Index loop_turns = 0;
   bool wide_indices = false;
   Build build = Build::normal;
 

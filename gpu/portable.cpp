@@ -110,6 +110,11 @@ Portable& Portable::define(std::string name, std::string value) {
   return *this;
 }
 
+Portable& Portable::loop_turns(Index turns) {
+  launch_.loop_turns = turns;
+  return *this;
+}
+
 Launches spread(const Launch& launch, const Job& job) {
   const int dimension = std::max(job.keys.grid, 0);
   const Index at_once = std::min(job.target->max_groups[dimension], max_items_at_once / launch.local[0]);

@@ -38,6 +38,9 @@ class Portable {
   Portable& sliding(const Sliding& window);
   Portable& define(std::string name, Index value);
   Portable& define(std::string name, std::string value);
+  /// Declares at most how many turns all of the body's loops take, counting a branch that any work-item
+  /// takes, and repeat_turns() for a REPEAT. Where a GLES driver ends loops sooner, the case is a skip.
+  Portable& loop_turns(Index turns);
 
   operator Launch() const { return launch_; }
 
@@ -50,6 +53,14 @@ class Portable {
   Layout layout_;
   Axes axes_;
 };
+
+/// The turns that a REPEAT of `steps` takes in GLSL.
+constexpr Index repeat_turns(Index steps) { return ceil_div(steps, 4) + 1; }
+
+/// The turns of two loops over a window's taps, each of which takes `inner` turns of its own.
+inline Index tap_turns(const Sliding& window, Index inner = 0) {
+  return window.kernel.h * (window.kernel.w * (inner + 1) + 2) + 1;
+}
 
 /// Lays a portable launch's groups along the case's grid dimension, in as many launches as the device's
 /// limit on groups takes.

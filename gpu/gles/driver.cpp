@@ -30,6 +30,12 @@ Program build(const Launch& launch, const KernelLibrary& library) {
   return program;
 }
 
+void dispatch_groups(const Grid& groups) {
+  GL(glDispatchCompute)(groups[0], groups[1], groups[2]);
+  // GL orders a shader's writes before later dispatches and transfers only when asked to.
+  GL(glMemoryBarrier)(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
 class GlesDriver final : public Driver {
  public:
   GlesDriver(std::unique_ptr<Context> context, KernelLibrary library)
@@ -75,6 +81,7 @@ class GlesDriver final : public Driver {
     require_grid_fits(launch, target_);
     require_within(std::ranges::count(launch.arguments, Argument::Kind::buffer, &Argument::kind), max_blocks_,
                    "storage blocks");
+    require_loops_finish(launch);
     // A shader's local size is always compiled in.
     std::string key =
         fmt::format("{} {}x{}x{}", launch.program_key(), launch.local[0], launch.local[1], launch.local[2]);
@@ -82,6 +89,29 @@ class GlesDriver final : public Driver {
     if (cached == programs_.end()) cached = programs_.emplace(std::move(key), build(launch, library_)).first;
     if (!cached->second.build_error.empty()) throw DeviceError(cached->second.build_error);
     return cached->second.name;
+  }
+
+  // GLSL ES leaves very long loops to the platform, and there is no query for a driver that cuts them short.
+  void require_loops_finish(const Launch& launch) {
+    constexpr Index surely_finish = 1 << 14;
+    constexpr Index tried = 1 << 18;
+    if (launch.loop_turns <= surely_finish) return;
+    if (!counted_turns_) {
+      const Program counter = build(Launch("count_turns.comp", "main"), library_);
+      if (!counter.build_error.empty()) throw DeviceError(counter.build_error);
+      std::array<std::uint32_t, 2> words{tried, 1};
+      const std::unique_ptr<Buffer> buffer = make_buffer(*context_, sizeof words, Memory::copied);
+      buffer->write(std::as_bytes(std::span(words)));
+      buffer->bind(0);
+      GL(glUseProgram)(counter.name);
+      dispatch_groups({1, 1, 1});
+      buffer->read(std::as_writable_bytes(std::span(words)));
+      counted_turns_ = words[0];
+    }
+    // A count too low to be a driver's policy is a fault, and the case is left to show it.
+    if (*counted_turns_ >= tried || *counted_turns_ < surely_finish) return;
+    constexpr Index entry_point_turns = 16;
+    require_within(launch.loop_turns + entry_point_turns, *counted_turns_, "loop turns in a shader");
   }
 
   void dispatch(const Launch& launch, const Bindings& bindings) {
@@ -96,9 +126,7 @@ class GlesDriver final : public Driver {
       }
     }
     if (!scalars.empty()) GL(glUniform1iv)(0, static_cast<GLsizei>(scalars.size()), scalars.data());
-    GL(glDispatchCompute)(launch.groups[0], launch.groups[1], launch.groups[2]);
-    // GL orders a shader's writes before later dispatches and transfers only when asked to.
-    GL(glMemoryBarrier)(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    dispatch_groups(launch.groups);
   }
 
   double time_on_host(const Launches& launches, const Bindings& bindings) {
@@ -127,6 +155,7 @@ class GlesDriver final : public Driver {
   Index max_blocks_ = 0;
   bool has_timer_ = false;
   GLuint timer_ = 0;
+  std::optional<Index> counted_turns_;
   std::unordered_map<std::string, Program> programs_;
 };
 

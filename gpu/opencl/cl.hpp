@@ -41,7 +41,4 @@ std::unique_ptr<Buffer> make_buffer(const cl::CommandQueue& queue, Index bytes, 
 /// The caller's own memory, which it keeps alive.
 std::unique_ptr<Buffer> borrow_buffer(const cl::CommandQueue& queue, cl_mem memory);
 
-/// `queue` is in-order.
-std::unique_ptr<Driver> make_driver(const cl::CommandQueue& queue, KernelLibrary library);
-
 }  // namespace opcts::gpu::opencl

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "opcts/gpu/opencl/cl.hpp"
+#include "opcts/gpu/opencl/programs.hpp"
 
 namespace opcts::gpu::opencl {
 namespace {
@@ -161,7 +161,8 @@ std::unique_ptr<Driver> open_driver(const DeviceInfo& device, KernelLibrary libr
       if (info.version.starts_with("OpenCL 1.0") || info.version.starts_with("OpenCL 1.1")) {
         refuse("{} offers {}, and OpenCL 1.2 is needed", info.name, info.version);
       }
-      return make_driver(cl::CommandQueue(cl::Context(found), found), std::move(library));
+      const std::shared_ptr<Programs> programs = Programs::shared_for(found);
+      return make_driver(cl::CommandQueue(programs->context(), found), programs, std::move(library));
     }
     refuse("there is no device {}", device.id);
   });

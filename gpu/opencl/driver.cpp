@@ -1,24 +1,16 @@
-#include <map>
 #include <unordered_map>
 
 #include "opcts/gpu/limits.hpp"
-#include "opcts/gpu/opencl/cl.hpp"
-#include "opcts/gpu/source.hpp"
+#include "opcts/gpu/opencl/programs.hpp"
 
 namespace opcts::gpu::opencl {
 namespace {
 
 struct Kernel {
   cl::Kernel handle;
+  std::string build_error;
   Index max_local = 0;
   Index local_memory = 0;
-};
-
-struct Program {
-  cl::Program handle;
-  /// Kept, so that a broken program is compiled once and not for every case.
-  std::string build_error;
-  std::map<std::string, Kernel> kernels;
 };
 
 cl::NDRange range_of(const Grid& grid) {
@@ -44,9 +36,9 @@ void set_arguments(cl::Kernel& kernel, const Launch& launch, const Bindings& bin
 
 class OpenClDriver final : public Driver {
  public:
-  OpenClDriver(cl::CommandQueue queue, KernelLibrary library)
+  OpenClDriver(cl::CommandQueue queue, std::shared_ptr<Programs> programs, KernelLibrary library)
       : queue_(std::move(queue)),
-        context_(queue_.getInfo<CL_QUEUE_CONTEXT>()),
+        programs_(std::move(programs)),
         device_(queue_.getInfo<CL_QUEUE_DEVICE>()),
         target_(target_of(device_)),
         library_(std::move(library)),
@@ -56,7 +48,7 @@ class OpenClDriver final : public Driver {
 
   const Target& target() const override { return target_; }
   const KernelLibrary& library() const override { return library_; }
-  Index programs_built() const override { return std::ssize(programs_); }
+  Index programs_built() const override { return programs_built_; }
 
   std::unique_ptr<DeviceBuffer> allocate(Index bytes, Memory memory) override {
     return checked([&] { return make_buffer(queue_, bytes, memory); });
@@ -81,7 +73,8 @@ class OpenClDriver final : public Driver {
       queue_.finish();
       if (launches.empty()) return 0.0;
       // Profiling slows every command down, so it has a queue of its own.
-      if (profiled_() == nullptr) profiled_ = cl::CommandQueue(context_, device_, CL_QUEUE_PROFILING_ENABLE);
+      if (profiled_() == nullptr)
+        profiled_ = cl::CommandQueue(programs_->context(), device_, CL_QUEUE_PROFILING_ENABLE);
       std::vector<cl::Event> events(launches.size());
       for (std::size_t i = 0; i < launches.size(); ++i)
         enqueue_on(profiled_, launches[i], bindings, &events[i]);
@@ -92,18 +85,12 @@ class OpenClDriver final : public Driver {
   }
 
  private:
-  Program build(const Launch& launch) const {
-    const ProgramSource source = program_source(launch, Api::opencl, library_);
-    Program program{cl::Program(context_, source.text)};
-    try {
-      program.handle.build({device_}, source.options.c_str());
-    } catch (const cl::BuildError& error) {
-      program.build_error =
-          fmt::format("{} did not build with '{}' (error {}):", launch.file, source.options, error.err());
-      for (const auto& [device, log] : error.getBuildLog())
-        program.build_error += "\n" + std::string(trim(log));
-    }
-    return program;
+  Kernel make_kernel(const Launch& launch) {
+    const auto& program = programs_->get(program_source(launch, Api::opencl, library_), programs_built_);
+    if (!program.build_error.empty()) return {.build_error = launch.file + " " + program.build_error};
+    const cl::Kernel kernel(program.handle, launch.entry.c_str());
+    return {kernel, "", static_cast<Index>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_)),
+            static_cast<Index>(kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_))};
   }
 
   void require_arguments_fit(const Launch& launch) const {
@@ -121,18 +108,11 @@ class OpenClDriver final : public Driver {
   cl::Kernel& kernel_for(const Launch& launch) {
     require_grid_fits(launch, target_);
     require_arguments_fit(launch);
-    std::string key = launch.program_key();
-    auto cached = programs_.find(key);
-    if (cached == programs_.end()) cached = programs_.emplace(std::move(key), build(launch)).first;
-    Program& program = cached->second;
-    if (!program.build_error.empty()) throw DeviceError(program.build_error);
-
-    Kernel& kernel = program.kernels[launch.entry];
-    if (kernel.handle() == nullptr) {
-      const cl::Kernel made(program.handle, launch.entry.c_str());
-      kernel = {made, static_cast<Index>(made.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_)),
-                static_cast<Index>(made.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_))};
-    }
+    std::string key = launch.program_key() + " " + launch.entry;
+    auto cached = kernels_.find(key);
+    if (cached == kernels_.end()) cached = kernels_.emplace(std::move(key), make_kernel(launch)).first;
+    Kernel& kernel = cached->second;
+    if (!kernel.build_error.empty()) throw DeviceError(kernel.build_error);
     require_within(launch.group_size(), kernel.max_local, "work-items in a group of this kernel");
     Index local_memory = kernel.local_memory;
     for (const Argument& argument : launch.arguments) {
@@ -153,20 +133,22 @@ class OpenClDriver final : public Driver {
 
   cl::CommandQueue queue_;
   cl::CommandQueue profiled_;
-  cl::Context context_;
+  std::shared_ptr<Programs> programs_;
   cl::Device device_;
   Target target_;
   KernelLibrary library_;
   Index max_local_memory_;
   Index max_argument_bytes_;
   Index pointer_bytes_;
-  std::unordered_map<std::string, Program> programs_;
+  std::unordered_map<std::string, Kernel> kernels_;
+  Index programs_built_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Driver> make_driver(const cl::CommandQueue& queue, KernelLibrary library) {
-  return std::make_unique<OpenClDriver>(queue, std::move(library));
+std::unique_ptr<Driver> make_driver(const cl::CommandQueue& queue, std::shared_ptr<Programs> programs,
+                                    KernelLibrary library) {
+  return std::make_unique<OpenClDriver>(queue, std::move(programs), std::move(library));
 }
 
 }  // namespace opcts::gpu::opencl

@@ -1,6 +1,6 @@
 #include "opcts/gpu/opencl/queue_operator.hpp"
 
-#include "opcts/gpu/opencl/cl.hpp"
+#include "opcts/gpu/opencl/programs.hpp"
 #include "opcts/gpu/plan.hpp"
 
 namespace opcts::gpu::opencl {
@@ -95,8 +95,10 @@ Queue::Queue(cl_command_queue queue, const BackendOptions& options) {
     if ((retained.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
       refuse("the queue must be in-order: an operator may take several launches");
     }
-    state_ = std::make_shared<State>(State{retained, retained.getInfo<CL_QUEUE_CONTEXT>(),
-                                           make_driver(retained, KernelLibrary(options.kernel_dir))});
+    const cl::Context context = retained.getInfo<CL_QUEUE_CONTEXT>();
+    const auto programs = std::make_shared<Programs>(context, retained.getInfo<CL_QUEUE_DEVICE>());
+    state_ = std::make_shared<State>(
+        State{retained, context, make_driver(retained, programs, KernelLibrary(options.kernel_dir))});
   });
 }
 

@@ -11,6 +11,7 @@ Launches launches(const Job& job, const Box& part) {
               .in("src", job.input())
               .out("dst", job.output())
               .sliding(sliding)
+              .loop_turns(tap_turns(sliding))
               .index("windows_down", sliding.rows().positions(size.h))
               .index("windows_across", sliding.columns().positions(size.w))};
 }

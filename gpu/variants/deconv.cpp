@@ -9,9 +9,12 @@ namespace opcts::gpu {
 namespace {
 
 Launch sum_over_taps(const Job& job, const std::string& kernel, const Box& part, const View& src) {
+  const Sliding sliding = Sliding::from(job.test);
+  const Index group_inputs = job.inputs[0].info.image().c / job.test.integer("groups");
   return weighted_sum(job, kernel, part, src)
-      .sliding(Sliding::from(job.test))
-      .index("group_inputs", job.inputs[0].info.image().c / job.test.integer("groups"));
+      .sliding(sliding)
+      .index("group_inputs", group_inputs)
+      .loop_turns(tap_turns(sliding, repeat_turns(group_inputs)));
 }
 
 Launches direct(const Job& job, const Box& part) { return {sum_over_taps(job, "deconv", part, job.input())}; }

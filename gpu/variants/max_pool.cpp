@@ -15,6 +15,7 @@ Launches launches(const Job& job, const Box& part) {
               .out("dst", job.output().bits())
               .out("indices", job.output(1))
               .sliding(params.sliding)
+              .loop_turns(tap_turns(params.sliding))
               .indices("index_stride", index_strides(params.index, job.inputs[0].info))
               .word("sign_bit", traits(dtype).is_signed ? sign_bit : 0)
               .word("infinity", is_float(dtype) ? highest_bits(dtype) : 0)};
