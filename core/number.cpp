@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 namespace opcts {
 namespace {
@@ -19,14 +20,94 @@ int max_exponent(DType dtype) { return dtype == DType::f16 ? 15 : 127; }
 
 double power_of_two(int exponent) { return std::bit_cast<double>(static_cast<Bits>(exponent + 1023) << 52); }
 
+// To the neighbour with an odd last bit, unless exact. Rounding that to a narrower type then rounds only
+// once.
+float round_to_odd(double value) {
+  const auto nearest = static_cast<float>(value);
+  const std::uint32_t toward_zero =
+      std::bit_cast<std::uint32_t>(nearest) - (std::abs(nearest) > std::abs(value) ? 1 : 0);
+  return std::bit_cast<float>(toward_zero | (nearest < value || nearest > value ? 1 : 0));
+}
+
+// Each codec converts one element of a dtype.
+
+struct F32 {
+  using Element = std::uint32_t;
+  static double decode(Element bits) { return std::bit_cast<float>(bits); }
+  static Element encode(double value) { return std::bit_cast<Element>(static_cast<float>(value)); }
+};
+
+struct F16 {
+  using Element = std::uint16_t;
+  static double decode(Element bits) {
+    return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(bits));
+  }
+  static Element encode(double value) {
+    return Eigen::numext::bit_cast<Element>(Eigen::half(round_to_odd(value)));
+  }
+};
+
+struct BF16 {
+  using Element = std::uint16_t;
+  static double decode(Element bits) {
+    return static_cast<float>(Eigen::numext::bit_cast<Eigen::bfloat16>(bits));
+  }
+  // Eigen::bfloat16 would flush a subnormal.
+  static Element encode(double value) {
+    const auto bits = std::bit_cast<std::uint32_t>(round_to_odd(value));
+    return std::isnan(value) ? bits >> 16 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+  }
+};
+
+template <class T>
+struct Integer {
+  using Element = std::make_unsigned_t<T>;
+  static double decode(Element bits) { return static_cast<double>(static_cast<T>(bits)); }
+  static Element encode(double value) {
+    using Limits = std::numeric_limits<T>;
+    if (value >= static_cast<double>(Limits::max())) return Limits::max();
+    if (value <= static_cast<double>(Limits::min())) return Limits::min();
+    return std::isnan(value) ? 0 : static_cast<T>(std::rint(value));
+  }
+};
+
+template <class Use>
+auto with_codec(DType dtype, Use use) {
+  if (dtype == DType::f32) return use(F32());
+  if (dtype == DType::f16) return use(F16());
+  if (dtype == DType::bf16) return use(BF16());
+  return visit_width(dtype, [&]<class T>(T) {
+    return traits(dtype).is_signed ? use(Integer<std::make_signed_t<T>>()) : use(Integer<T>());
+  });
+}
+
 }  // namespace
 
 double decode(DType dtype, Bits bits) {
-  const auto narrow = static_cast<std::uint16_t>(bits);
-  if (dtype == DType::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  if (dtype == DType::f16) return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(narrow));
-  if (dtype == DType::bf16) return static_cast<float>(Eigen::numext::bit_cast<Eigen::bfloat16>(narrow));
-  return static_cast<double>(integer_value(dtype, bits));
+  return with_codec(dtype, [=](auto codec) { return codec.decode(bits); });
+}
+
+Bits encode(DType dtype, double value) {
+  return with_codec(dtype, [=](auto codec) { return Bits{codec.encode(value)}; });
+}
+
+double round_to(DType dtype, double value) {
+  return with_codec(dtype, [=](auto codec) { return codec.decode(codec.encode(value)); });
+}
+
+void decode_all(DType dtype, std::span<const std::byte> elements, std::span<double> values) {
+  with_codec(dtype, [=]<class Codec>(Codec) {
+    const auto* first = reinterpret_cast<const typename Codec::Element*>(elements.data());
+    std::transform(first, first + values.size(), values.begin(),
+                   [](auto bits) { return Codec::decode(bits); });
+  });
+}
+
+void encode_all(DType dtype, std::span<const double> values, std::span<std::byte> elements) {
+  with_codec(dtype, [=]<class Codec>(Codec) {
+    auto* first = reinterpret_cast<typename Codec::Element*>(elements.data());
+    std::ranges::transform(values, first, [](double value) { return Codec::encode(value); });
+  });
 }
 
 double spacing(DType dtype, double value) {
@@ -34,31 +115,6 @@ double spacing(DType dtype, double value) {
   const int exponent = static_cast<int>((std::bit_cast<Bits>(value) >> 52) & 0x7ff) - 1023;
   const int limit = max_exponent(dtype);
   return power_of_two(std::clamp(exponent, 1 - limit, limit) - traits(dtype).precision + 1);
-}
-
-double round_to(DType dtype, double value) {
-  if (dtype == DType::f32) return static_cast<float>(value);
-  if (!is_float(dtype)) {
-    if (std::isnan(value)) return 0;
-    return std::clamp(std::rint(value), decode(dtype, lowest_bits(dtype)),
-                      decode(dtype, highest_bits(dtype)));
-  }
-  // Eigen converts from float, which would round twice.
-  const double step = spacing(dtype, value);
-  const double rounded = std::rint(value / step) * step;
-  return std::abs(rounded) >= power_of_two(max_exponent(dtype) + 1) ? std::copysign(INFINITY, value)
-                                                                    : rounded;
-}
-
-Bits encode(DType dtype, double value) {
-  const double rounded = round_to(dtype, value);
-  const auto single = static_cast<float>(rounded);
-  if (dtype == DType::f32) return std::bit_cast<std::uint32_t>(single);
-  if (dtype == DType::f16) return Eigen::numext::bit_cast<std::uint16_t>(Eigen::half(single));
-  // Exact by now; Eigen::bfloat16 would flush a subnormal.
-  if (dtype == DType::bf16) return std::bit_cast<std::uint32_t>(single) >> 16;
-  if (rounded >= 0x1p63) return highest_bits(dtype);
-  return static_cast<Bits>(static_cast<std::int64_t>(rounded)) & all_bits(dtype);
 }
 
 Bits highest_bits(DType dtype) {

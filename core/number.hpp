@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "opcts/core/dtype.hpp"
@@ -15,6 +16,10 @@ double round_to(DType dtype, double value);
 
 /// The bits of `round_to(dtype, value)`.
 Bits encode(DType dtype, double value);
+
+/// The same for whole arrays, several times faster.
+void decode_all(DType dtype, std::span<const std::byte> elements, std::span<double> values);
+void encode_all(DType dtype, std::span<const double> values, std::span<std::byte> elements);
 
 /// The distance between neighbouring values of `dtype` at the magnitude of `value`.
 double spacing(DType dtype, double value);

@@ -14,12 +14,12 @@ Tensor::Tensor(TensorInfo info)
 Tensor::Tensor(TensorInfo info, std::span<const double> values) : Tensor(std::move(info)) {
   if (std::ssize(values) != size_)
     refuse("{} values do not fill shape {}", values.size(), to_string(shape()));
-  for (Index i = 0; i < size_; ++i) set_bits(i, encode(dtype(), values[i]));
+  encode_all(dtype(), values, bytes_);
 }
 
 std::vector<double> Tensor::values() const {
   std::vector<double> numbers(size_);
-  for (Index i = 0; i < size_; ++i) numbers[i] = decode(dtype(), bits(i));
+  decode_all(dtype(), bytes_, numbers);
   return numbers;
 }
 

@@ -1,31 +1,18 @@
 #include "opcts/reference/matrix_product.hpp"
 
-#include <Eigen/Core>
-
 namespace opcts::reference {
-namespace {
 
-template <int Order>
-using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Order>;
-
-template <class Use>
-void with_map(const MatrixView& view, Index rows, Index columns, Use use) {
-  using Stride = Eigen::OuterStride<>;
-  if (view.transposed) {
-    use(Eigen::Map<const Matrix<Eigen::ColMajor>, 0, Stride>(view.data, rows, columns, Stride(view.stride)));
-  } else {
-    use(Eigen::Map<const Matrix<Eigen::RowMajor>, 0, Stride>(view.data, rows, columns, Stride(view.stride)));
-  }
-}
-
-}  // namespace
+// In eigen_product.cpp.
+decltype(multiply) multiply_baseline, multiply_avx2, multiply_avx512;
 
 void multiply(const MatrixView& left, const MatrixView& right, Index rows, Index depth, Index columns,
               double* product) {
-  Eigen::Map<Matrix<Eigen::RowMajor>> result(product, rows, columns);
-  with_map(left, rows, depth, [&](const auto& a) {
-    with_map(right, depth, columns, [&](const auto& b) { result.noalias() = a * b; });
-  });
+  auto* fastest = multiply_baseline;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) fastest = multiply_avx2;
+  if (__builtin_cpu_supports("avx512f")) fastest = multiply_avx512;
+#endif
+  fastest(left, right, rows, depth, columns, product);
 }
 
 }  // namespace opcts::reference

@@ -28,3 +28,7 @@ foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+add_executable(reference_times ${PROJECT_SOURCE_DIR}/ci/bench/reference_times.cpp)
+target_link_libraries(reference_times PRIVATE opcts::reference opcts::datasets)
+opcts_compile_options(reference_times)
