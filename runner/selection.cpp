@@ -18,7 +18,11 @@ void SelectionOptions::declare(Arguments& arguments) {
   arguments.positional("CASES", "filters such as im2col:dtype=f16 or 'max_*', and case names (with shape=)",
                        words);
   arguments.option("--cases-from", "FILE", "more filters and case names, one a line", file);
-  declare_level(arguments, level);
+  Argument& level_option = declare_level(arguments, level);
+  level_option.take = [this, take = level_option.take](const std::string& text) {
+    take(text);
+    is_level_chosen = true;
+  };
 }
 
 std::string SelectionOptions::text() const {

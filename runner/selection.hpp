@@ -16,6 +16,7 @@ struct SelectionOptions {
   /// Holds more of them, one a line.
   std::string file;
   datasets::Level level = datasets::Level::quick;
+  bool is_level_chosen = false;
 
   /// The positional arguments, --cases-from and --level.
   void declare(Arguments& arguments);

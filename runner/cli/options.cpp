@@ -31,12 +31,13 @@ void declare_seed(Arguments& arguments, std::uint64_t& seed) {
                    });
 }
 
-void declare_level(Arguments& arguments, datasets::Level& level) {
-  arguments.option("--level", "LEVEL", "quick (default), full or large", [&level](const std::string& text) {
-    const auto found = std::ranges::find(level_names(), lower_case(text));
-    if (found == level_names().end()) refuse_unknown("level", text, level_names());
-    level = static_cast<datasets::Level>(found - level_names().begin());
-  });
+Argument& declare_level(Arguments& arguments, datasets::Level& level) {
+  return arguments.option("--level", "LEVEL", "quick (default), full or large",
+                          [&level](const std::string& text) {
+                            const auto found = std::ranges::find(level_names(), lower_case(text));
+                            if (found == level_names().end()) refuse_unknown("level", text, level_names());
+                            level = static_cast<datasets::Level>(found - level_names().begin());
+                          });
 }
 
 Argument& declare_out(Arguments& arguments, std::string& folder) {

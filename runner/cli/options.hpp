@@ -14,7 +14,7 @@ namespace opcts::runner {
 constexpr std::uint64_t default_seed = 1;
 
 void declare_seed(Arguments& arguments, std::uint64_t& seed);
-void declare_level(Arguments& arguments, datasets::Level& level);
+Argument& declare_level(Arguments& arguments, datasets::Level& level);
 /// Pass the folder to make_output_folder() once the other arguments are known to be good.
 Argument& declare_out(Arguments& arguments, std::string& folder);
 
