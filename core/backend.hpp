@@ -23,11 +23,15 @@ struct Accuracy {
     transformed,
   };
 
+  /// Whose limits division, exp and the other built-in functions keep to.
+  enum class Functions : std::uint8_t { opencl, opencl_embedded, glsl };
+
   Sums sums = Sums::f32;
   /// If not, an f32 operation may give either neighbour of its exact result.
   bool rounds_to_nearest = true;
   bool keeps_subnormals = true;
   bool has_infinities_and_nans = true;
+  Functions functions = Functions::opencl;
 
   bool operator==(const Accuracy&) const = default;
 };

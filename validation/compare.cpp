@@ -82,8 +82,8 @@ class Comparer {
   bool accepts_float(Index element, double got) {
     const double exact = expected_.exact[element];
     const double bound = tolerance_.bounds[element];
-    if (!std::isfinite(exact)) return std::isnan(exact) ? std::isnan(got) : got == exact;
     if (std::isinf(bound)) return true;
+    if (!std::isfinite(exact)) return std::isnan(exact) ? std::isnan(got) : got == exact;
     const double smallest_normal = std::ldexp(spacing(dtype_, 0), traits(dtype_).precision - 1);
     if (got == 0 && !tolerance_.keeps_subnormals && std::abs(exact) - bound < smallest_normal) return true;
 

@@ -31,32 +31,37 @@ Tolerance sum_tolerance(const Expected& expected, Data data, const Accuracy& acc
   const DType accumulator = accuracy.sums == Accuracy::Sums::narrow ? expected.value.dtype() : DType::f32;
   const double unit = unit_roundoff(accumulator);
   const Index terms = (data == Data::impulse ? 1 : expected.terms) + (expected.has_bias ? 1 : 0);
+  const Index further = expected.further_roundings;
   Tolerance tolerance{expected.magnitude, 0, accuracy.rounds_to_nearest, accuracy.keeps_subnormals};
 
   if (accuracy.sums == Accuracy::Sums::transformed) {
     double largest = 0;
     for (const double magnitude : expected.magnitude)
       largest = std::isfinite(magnitude) ? std::max(largest, magnitude) : largest;
-    std::ranges::fill(tolerance.bounds, transform_growth * growth(unit, expected.terms + 1) * largest);
+    std::ranges::fill(tolerance.bounds,
+                      transform_growth * growth(unit, expected.terms + 1 + further) * largest);
     return tolerance;
   }
 
   // A lone product is rounded once, and that is the output's own rounding.
-  const bool rounds_once = data == Data::impulse && terms == 1 && accuracy.rounds_to_nearest;
-  const double relative = rounds_once ? 0 : growth(unit, terms);
+  const bool rounds_once = data == Data::impulse && terms == 1 && further == 0 && accuracy.rounds_to_nearest;
+  const double relative = rounds_once ? 0 : growth(unit, terms + further);
   // Below the normal range a rounding errs by an absolute amount: one step, or all that is flushed.
   const double smallest = spacing(accumulator, 0) / (accuracy.keeps_subnormals ? 1 : unit);
-  const double underflow = rounds_once ? 0 : 2 * terms * smallest;
+  const double underflow = rounds_once ? 0 : (2 * terms + further) * smallest;
   const double exact_up_to = data == Data::exact ? 2 / unit : 0;
+  const double after_exact_sum = growth(unit, further);
   const double overflows_from = decode(accumulator, highest_bits(accumulator) - 1);
-  for (double& bound : tolerance.bounds) {
-    const double magnitude = bound;
-    bound = magnitude <= exact_up_to ? 0 : relative * magnitude + underflow;
+  for (std::size_t i = 0; i < tolerance.bounds.size(); ++i) {
+    const double magnitude = expected.magnitude[i];
+    double& bound = tolerance.bounds[i];
+    bound = magnitude <= exact_up_to ? after_exact_sum * magnitude : relative * magnitude + underflow;
     // Only a user's own data is so large that some order of the sum overflows.
     if (data == Data::arbitrary && terms > 1 && magnitude > overflows_from)
       bound = std::numeric_limits<double>::infinity();
+    if (!std::isfinite(expected.exact[i])) bound = 0;
   }
-  if (data == Data::random) tolerance.relative_rms = unit * (std::sqrt(terms) + 1);
+  if (data == Data::random) tolerance.relative_rms = unit * (std::sqrt(terms) + 1 + further);
   return tolerance;
 }
 
@@ -65,6 +70,8 @@ Tolerance sum_tolerance(const Expected& expected, Data data, const Accuracy& acc
 Tolerance derive_tolerance(const Expected& expected, Data data, const Accuracy& accuracy) {
   if (expected.kind == Expected::Kind::sum) return sum_tolerance(expected, data, accuracy);
   if (expected.kind == Expected::Kind::requantized) return requantized_tolerance(expected);
+  if (expected.kind == Expected::Kind::formula)
+    return {expected.formula_bounds(accuracy), 0, accuracy.rounds_to_nearest, accuracy.keeps_subnormals};
   return {};
 }
 

@@ -65,7 +65,10 @@ Target current_target() {
       .max_groups = limits_of(GL_MAX_COMPUTE_WORK_GROUP_COUNT),
       .capabilities = is_software ? std::vector<std::string>{"cpu"} : std::vector<std::string>{},
       // GLSL ES leaves the rounding mode open, lets any subnormal be flushed, and need not produce NaNs.
-      .accuracy = {.rounds_to_nearest = false, .keeps_subnormals = false, .has_infinities_and_nans = false},
+      .accuracy = {.rounds_to_nearest = false,
+                   .keeps_subnormals = false,
+                   .has_infinities_and_nans = false,
+                   .functions = Accuracy::Functions::glsl},
   };
 }
 

@@ -123,6 +123,7 @@ Target target_of(const cl::Device& device) {
   std::copy_n(sizes.begin(), std::min<std::size_t>(sizes.size(), 3), target.max_local_sizes.begin());
   // The embedded profile lets vload_half and vstore_half flush, whatever f32 does.
   if (is_embedded) target.accuracy.keeps_subnormals = false;
+  if (is_embedded) target.accuracy.functions = Accuracy::Functions::opencl_embedded;
 
   const auto offer = [&](bool is_there, const char* capability) {
     if (is_there) target.capabilities.emplace_back(capability);
