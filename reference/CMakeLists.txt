@@ -23,3 +23,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   opcts_matrix_product(avx2 -mavx2 -mfma)
   opcts_matrix_product(avx512 -mavx512f -mfma)
 endif()
+
+# At -O2, g++ 12 vectorizes only loops whose length it knows.
+target_compile_options(opcts_reference PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic -funswitch-loops>)

@@ -14,12 +14,17 @@ class Order {
         infinity_(is_float(dtype) ? highest_bits(dtype) : 0) {}
 
   /// Greater for a greater number, and equal for −0 and +0. All NaNs share the top rank.
-  std::int64_t rank(Bits bits) const {
-    if (infinity_ == 0) return static_cast<std::int64_t>((bits ^ sign_) - sign_);
-    const auto size = static_cast<std::int64_t>(bits & ~sign_);
-    if (size > infinity_) return std::numeric_limits<std::int64_t>::max();
-    const std::int64_t negative = (bits & sign_) != 0 ? -1 : 0;
-    return (size ^ negative) - negative;
+  /// T is unsigned, and at least as wide as the dtype.
+  template <class T>
+  std::make_signed_t<T> rank(T bits) const {
+    using Rank = std::make_signed_t<T>;
+    const auto sign = static_cast<T>(sign_);
+    if (infinity_ == 0)
+      return static_cast<Rank>(sign == 0 ? bits ^ std::numeric_limits<Rank>::min() : (bits ^ sign) - sign);
+    const auto size = static_cast<Rank>(bits & ~sign);
+    const Rank negative = (bits & sign) != 0 ? -1 : 0;
+    return size > static_cast<Rank>(infinity_) ? std::numeric_limits<Rank>::max()
+                                               : (size ^ negative) - negative;
   }
 
  private:

@@ -25,31 +25,62 @@ void for_each_tap(const Sliding& sliding, Index window_y, Index window_x, const 
   }
 }
 
-/// Calls `visit(entry, pixel)` for each entry of a matrix of windows, [N, OH·OW, C·KH·KW + …], with the
-/// element of the image that lies under it. Entries in the pad are left out.
+/// Consecutive rows of a matrix of windows. A row is ordered like an image of the kernel's size.
+struct WindowRows {
+  /// Windows are numbered row by row, `across` to a row.
+  Index first;
+  Index count;
+  Index across;
+  /// The channels that a row holds, and the distance between rows.
+  Index channels;
+  Index stride;
+};
+
+/// Calls `visit(entry, pixel)` for each entry of `rows`, with the element of one image that lies under it.
+/// Entries in the pad are left out. `pixels` is the first channel that the rows hold.
+template <class Entry, class Pixel, class Visit>
+void for_each_row_entry(const Sliding& sliding, const WindowRows& rows, Entry* entries, Pixel* pixels,
+                        const TensorInfo& image_info, Visit visit) {
+  const Image image = image_info.image();
+  const bool planar = image_info.layout == Layout::nchw;
+  const Index channels = rows.channels;
+  // The first channel's pairs for a few windows serve every channel, in whichever order suits the layout.
+  constexpr std::size_t pairs_at_once = 256;
+  std::vector<std::pair<Entry*, Pixel*>> pairs;
+  for (Index row = 0; row < rows.count; ++row) {
+    const Index window = rows.first + row;
+    for_each_tap(sliding, window / rows.across, window % rows.across, image,
+                 [&](Index ky, Index kx, Index y, Index x) {
+                   pairs.emplace_back(
+                       entries + row * rows.stride + (ky * sliding.kernel.w + kx) * (planar ? 1 : channels),
+                       pixels + (y * image.w + x) * (planar ? 1 : image.c));
+                 });
+    if (pairs.size() < pairs_at_once && row + 1 < rows.count) continue;
+    if (planar) {
+      for (Index c = 0, taps = sliding.taps(), plane = image.h * image.w; c < channels; ++c) {
+        for (const auto& [entry, pixel] : pairs) visit(entry[c * taps], pixel[c * plane]);
+      }
+    } else {
+      for (const auto& [entry, pixel] : pairs) {
+        for (Index c = 0; c < channels; ++c) visit(entry[c], pixel[c]);
+      }
+    }
+    pairs.clear();
+  }
+}
+
+/// The same for a whole matrix of windows, [N, OH·OW, C·KH·KW + …].
 template <class Entry, class Pixel, class Visit>
 void for_each_window_entry(const Sliding& sliding, Entry* matrix, const TensorInfo& matrix_info,
                            Pixel* pixels, const TensorInfo& image_info, Visit visit) {
   if (image_info.elements() == 0) return;
   const Image image = image_info.image();
-  const Index across = sliding.columns().positions(image.w);
-  // A row is ordered like an image of the kernel's size.
-  const TensorInfo window = image_info.with_image({1, image.c, sliding.kernel.h, sliding.kernel.w});
-  const Dims in_row = to_nchw(dense_strides(window.shape), window.layout);
-  auto rows = strided<3>(matrix, matrix_info.shape, dense_strides(matrix_info.shape));
-  auto elements = nchw(pixels, image_info);
-  const Index channel_stride = elements.strides()[1];
-  for (Index n = 0; n < image.n; ++n) {
-    for (Index row = 0; row < matrix_info.shape[1]; ++row) {
-      for_each_tap(sliding, row / across, row % across, image, [&](Index ky, Index kx, Index y, Index x) {
-        Entry* entry = &rows(n, row, ky * in_row[2] + kx * in_row[3]);
-        Pixel* pixel = &elements(n, 0, y, x);
-        const Index entry_stride = in_row[1];
-        for (Index c = 0, channels = image.c; c < channels; ++c)
-          visit(entry[c * entry_stride], pixel[c * channel_stride]);
-      });
-    }
-  }
+  const WindowRows rows{0, matrix_info.shape[1], sliding.columns().positions(image.w), image.c,
+                        matrix_info.shape[2]};
+  auto entries = strided<3>(matrix, matrix_info.shape, dense_strides(matrix_info.shape));
+  auto images = nchw(pixels, image_info);
+  for (Index n = 0; n < image.n; ++n)
+    for_each_row_entry(sliding, rows, &entries(n, 0, 0), &images(n, 0, 0, 0), image_info, visit);
 }
 
 }  // namespace opcts::reference

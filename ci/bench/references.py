@@ -2,8 +2,10 @@
 """Times the CPU references beside PyTorch, each on one thread, and prints a Markdown table."""
 
 import argparse
+import os
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +13,8 @@ from pathlib import Path
 from peers.case import PEERS, Case, Tensor, torch
 
 HERE = Path(__file__).parent
+# Both sides keep freed memory. Otherwise page faults, which follow the allocator's history, swamp the times.
+REUSED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}
 SUMS = {"col2im", "deconv"}
 
 
@@ -23,7 +27,7 @@ class HostCase(Case):
 
 
 def reference_ms(program: Path, name: str) -> float:
-    return 1000 * float(subprocess.run([program, name], check=True, capture_output=True, text=True).stdout)
+    return 1000 * float(subprocess.run([program, name], check=True, capture_output=True).stdout)
 
 
 def peer_ms(name: str) -> float:
@@ -48,6 +52,8 @@ def main() -> None:
     parser.add_argument("--program", type=Path, default=HERE / "../../build/tests/reference_times")
     parser.add_argument("cases", type=Path, nargs="?", default=HERE / "cases/references.txt")
     arguments = parser.parse_args()
+    if not REUSED_MEMORY.items() <= os.environ.items():
+        os.execve(sys.executable, sys.orig_argv, os.environ | REUSED_MEMORY)
     torch.set_num_threads(1)
 
     print("| Case | Reference, ms | PyTorch, ms | Speed-up | Time at 10× the batch |\n|---|--:|--:|--:|--:|")
@@ -57,7 +63,9 @@ def main() -> None:
         growth = reference_ms(arguments.program, with_ten_times_the_batch(name)) / ours
         ratios.append(theirs / ours)
         print(f"| `{name}` | {ours:.1f} | {theirs:.1f} | {ratios[-1]:.2f}× | {growth:.0f}× |", flush=True)
-    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.2f}×, least {min(ratios):.2f}×; PyTorch {torch.__version__}.")
+    print(
+        f"\nGeometric mean {statistics.geometric_mean(ratios):.2f}×, least {min(ratios):.2f}×; PyTorch {torch.__version__}."
+    )
 
 
 if __name__ == "__main__":

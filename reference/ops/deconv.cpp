@@ -32,17 +32,14 @@ struct Problem {
     if (input.elements() == 0) return result;
 
     const Image in = input.image();
-    const Image image = output.image();
     const Sliding sliding = params.sliding(weights);
     const Index group_inputs = in.c / params.groups;
     const Index group_outputs = weights.image().c;
     const Index window_size = group_outputs * sliding.taps();
-    const Index channel_stride = out.strides()[1];
     const Index pixels = in.h * in.w;
     const auto x = nchw(operands[0].data(), input);
     const bool planar = input.layout == Layout::nchw;
     Numbers products(std::min(pixels, pixels_at_once) * window_size);
-    const Dims in_window = to_nchw(dense_strides(weights.shape), weights.layout);
 
     for_each_point(Box::whole({in.n, params.groups, ceil_div(pixels, pixels_at_once)}), [&](const Dims& at) {
       const Index n = at[0], group = at[1], first = at[2] * pixels_at_once;
@@ -50,16 +47,9 @@ struct Problem {
       multiply({&x(n, group * group_inputs, first / in.w, first % in.w), planar ? pixels : in.c, planar},
                {&operands[1][group * group_inputs * window_size], window_size}, count, group_inputs,
                window_size, products.data());
-      for (Index i = 0; i < count; ++i) {
-        for_each_tap(sliding, (first + i) / in.w, (first + i) % in.w, image,
-                     [&](Index ky, Index kx, Index h, Index w) {
-                       const double* product =
-                           &products[i * window_size + ky * in_window[2] + kx * in_window[3]];
-                       double* sum = &out(n, group * group_outputs, h, w);
-                       for (Index c = 0; c < group_outputs; ++c)
-                         sum[c * channel_stride] += product[c * in_window[1]];
-                     });
-      }
+      for_each_row_entry(sliding, {first, count, in.w, group_outputs, window_size}, products.data(),
+                         &out(n, group * group_outputs, 0, 0), output,
+                         [](double product, double& sum) { sum += product; });
     });
     return result;
   }
