@@ -68,6 +68,25 @@ std::vector<Key> driver_keys() {
 
 }  // namespace
 
+Dims Signature::window() const {
+  if (origins.empty()) return outputs[0].shape;
+  Dims shape = outputs.back().shape;
+  for (int axis = 0; axis < shape.rank(); ++axis) shape[axis] += origins.back()[axis];
+  return shape;
+}
+
+Box Signature::output_part(std::size_t output, const Box& part) const {
+  const Box whole = Box::whole(outputs[output].shape);
+  if (origins.empty()) return whole.end == outputs[0].shape ? part : whole;
+  if (whole.empty()) return whole;
+  Box shifted = part;
+  for (int axis = 0; axis < part.rank(); ++axis) {
+    shifted.begin[axis] -= origins[output][axis];
+    shifted.end[axis] -= origins[output][axis];
+  }
+  return intersection(shifted, whole);
+}
+
 int Contract::find_key(std::string_view key) const {
   const auto found = std::ranges::find(keys, key, &Key::name);
   return found == keys.end() ? -1 : static_cast<int>(found - keys.begin());

@@ -19,6 +19,14 @@ struct Signature {
   std::vector<TensorInfo> outputs;
   /// Multiply-adds or comparisons; 0 for an operator that only moves data.
   double operations = 0;
+  /// Where each output begins in the window, if they lie one after another in it. Empty if the window is the
+  /// first output's coordinates.
+  std::vector<Dims> origins;
+
+  /// The shape that the operator executes over.
+  Dims window() const;
+  /// What an output holds of a box of the window, in the output's own coordinates.
+  Box output_part(std::size_t output, const Box& part) const;
 };
 
 /// All that is true of an operator on every implementation.
@@ -41,7 +49,7 @@ struct Contract {
 
   /// Checks the rules.
   std::function<Signature(const Case&)> signature;
-  /// The outputs' valid region, given a valid region of the first input that is neither whole nor empty.
+  /// The valid part of the window, given a valid region of the first input that is neither whole nor empty.
   std::function<Box(const Case&, const Signature&, const Box& input_valid)> valid_region;
   /// Optional: sets the keys that describe the inputs after the first, from actual tensors.
   std::function<void(Case&, std::span<const TensorInfo> inputs)> describe_inputs;

@@ -8,7 +8,7 @@ namespace {
 
 HostCall call_of(const Case& test, const std::vector<TensorSpec>& inputs,
                  const std::vector<TensorSpec>& outputs) {
-  HostCall call{.test = test, .part = Box::whole(outputs[0].info.shape)};
+  HostCall call{.test = test, .part = Box::whole(test.signature().window())};
   for (const TensorSpec& spec : inputs) call.inputs.push_back({spec});
   for (const TensorSpec& spec : outputs) call.outputs.push_back({spec});
   return call;
@@ -30,11 +30,12 @@ std::optional<std::string> lay_out(std::vector<TensorSpec>& specs, const std::ve
 }
 
 std::variant<Configuration, std::string> configure_by(const HostPlan& plan, const Case& test,
-                                                      TensorSpecs specs, const Operands& operands) {
+                                                      const Dims& window_shape, TensorSpecs specs,
+                                                      const Operands& operands) {
   if (!plan.runs_parts && !test.is_default("split")) return "it runs only whole windows";
   if (auto objection = lay_out(specs.inputs, operands.inputs, plan, 0)) return *objection;
   if (auto objection = lay_out(specs.outputs, operands.outputs, plan, specs.inputs.size())) return *objection;
-  Window window = Window::over(specs.outputs[0].info.shape);
+  Window window = Window::over(window_shape);
   for (int axis = 0; axis < window.shape.rank() && !plan.runs_parts; ++axis)
     window.step[axis] = std::max<Index>(window.shape[axis], 1);
   Configuration configuration{"",           std::move(specs.inputs), std::move(specs.outputs), {}, window,
@@ -124,7 +125,7 @@ std::variant<HostCatalog::Choice, std::string> HostCatalog::choose(const Case& t
     const TensorSpecs specs = resolve(test, signature, operands);
     const auto plan = kernel.plan(call_of(test, specs.inputs, specs.outputs));
     auto outcome = std::holds_alternative<HostPlan>(plan)
-                       ? configure_by(std::get<HostPlan>(plan), test, specs, operands)
+                       ? configure_by(std::get<HostPlan>(plan), test, signature.window(), specs, operands)
                        : std::get<std::string>(plan);
     if (auto* configuration = std::get_if<Configuration>(&outcome)) {
       configuration->variant = kernel.variant.empty() ? "default" : kernel.variant;

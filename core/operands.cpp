@@ -116,7 +116,7 @@ Operands operands_of(const Case& test, const Signature& signature) {
 }
 
 Box valid_output_of(const Case& test, const Signature& signature, const Box& input_valid) {
-  const Box whole = Box::whole(signature.outputs[0].shape);
+  const Box whole = Box::whole(signature.window());
   if (whole.empty() || input_valid == Box::whole(signature.inputs[0].shape)) return whole;
   if (input_valid.empty()) return Box::none(whole.rank());
   return test.contract().valid_region(test, signature, input_valid);
@@ -137,7 +137,8 @@ TensorSpecs resolve(const Case& test, const Signature& signature, const Operands
     for (TensorSpec& input : specs.inputs) input.valid = valid;
   }
   const Box output_valid = valid_output_of(test, signature, valid);
-  for (TensorSpec& output : specs.outputs) output.valid = output_valid;
+  for (std::size_t i = 0; i < specs.outputs.size(); ++i)
+    specs.outputs[i].valid = signature.output_part(i, output_valid);
   return specs;
 }
 

@@ -49,7 +49,7 @@ Box valid_input_of(const Case& test);
 /// The pieces that each axis of a window of this rank is run in, by the `split` key.
 Dims split_of(const Case& test, int rank);
 
-/// The outputs' valid region by the operator's rule. `input_valid` is the first input's.
+/// The valid part of the window by the operator's rule. `input_valid` is the first input's.
 Box valid_output_of(const Case& test, const Signature& signature, const Box& input_valid);
 
 /// Checks the operands against the signature and fills in what is open: dense placements, and the outputs'

@@ -6,7 +6,7 @@
 
 namespace opcts {
 
-/// What a configured operator executes over: the first output's coordinates, in the layout's own order.
+/// What a configured operator executes over: Signature::window(), in the layout's own order.
 /// Running a part writes the output elements in that part and no others, so parts run in any order.
 struct Window {
   Dims shape;

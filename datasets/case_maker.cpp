@@ -86,7 +86,10 @@ std::optional<Case> CaseMaker::make_legal(Choice& choice, const Work& limit, boo
     if (--tries == 0) return std::nullopt;
   }
   const Box valid = valid_output_of(test, signature, *operands.inputs[0].valid);
-  if (valid.volume() * least_valid_fraction < signature.outputs[0].elements()) return std::nullopt;
+  for (std::size_t i = 0; i < signature.outputs.size(); ++i) {
+    if (signature.output_part(i, valid).volume() * least_valid_fraction < signature.outputs[i].elements())
+      return std::nullopt;
+  }
   return test;
 }
 

@@ -84,7 +84,7 @@ bool finish_common_keys(Case& test, const Row& row, const Signature& signature) 
   const std::string_view margins = row.word("margins");
   const std::string_view cut = row.word("cut");
   return (margins == "none" || set_valid(test, margins, signature.inputs[0])) &&
-         (cut == "none" || set_split(test, cut, signature.outputs[0].shape));
+         (cut == "none" || set_split(test, cut, signature.window()));
 }
 
 }  // namespace opcts::datasets

@@ -159,7 +159,7 @@ Plan::Plan(const Case& test, const Operands& operands, const Target& target)
   if (variant_->tables) job_.tables = variant_->tables(job_);
   if (job_.needs_wide_indices()) require_capability(target, "int64", "a tensor of this size");
 
-  Window window = Window::over(job_.outputs[0].info.shape);
+  Window window = Window::over(signature.window());
   if (variant_->window_step) window.step = variant_->window_step(job_);
   Accuracy accuracy = job_.keys.build == Build::half ? target.half_accuracy : target.accuracy;
   if (variant_->accuracy) accuracy = variant_->accuracy(job_, accuracy);

@@ -26,9 +26,16 @@ void print_keys(const Contract& contract, KeyRole role, std::string_view title) 
   }
 }
 
+// A long list is numbered, so its ends say it all.
+std::string listed(const std::vector<std::string>& names) {
+  constexpr std::size_t longest = 16;
+  return names.size() > longest ? fmt::format("{} {} ... {}", names[0], names[1], names.back())
+                                : join(names, " ");
+}
+
 void print_contract(const Contract& contract) {
   fmt::print("{}: {}\n\nInputs:  {}\nOutputs: {}\nDtypes: ", contract.name, contract.summary,
-             join(contract.inputs, " "), join(contract.outputs, " "));
+             listed(contract.inputs), listed(contract.outputs));
   for (const DType dtype : contract.dtypes) fmt::print(" {}", to_string(dtype));
   fmt::print("\n");
   print_keys(contract, KeyRole::problem, "Parameters (one number stands for every axis)");

@@ -35,7 +35,7 @@ class HostOperation : public Operation {
     if (backend_.after_compute) backend_.after_compute(inputs, outputs);
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       HostMemory& output = memory_[inputs.size() + i];
-      scatter(outputs[i], part, output.spec.placement, output.allocation());
+      scatter(outputs[i], test_.signature().output_part(i, part), output.spec.placement, output.allocation());
     }
     if (backend_.after_run) backend_.after_run(memory_, part);
   }
@@ -66,11 +66,8 @@ void HostMemory::put(Index element, Bits bits) {
 std::unique_ptr<Operation> HostBackend::configure(const Case& test, const Operands& operands) {
   const Signature signature = test.signature();
   TensorSpecs specs = resolve(test, signature, operands);
-  Configuration configuration{"host",
-                              std::move(specs.inputs),
-                              std::move(specs.outputs),
-                              {},
-                              Window::over(signature.outputs[0].shape)};
+  Configuration configuration{
+      "host", std::move(specs.inputs), std::move(specs.outputs), {}, Window::over(signature.window())};
   if (after_configure) after_configure(configuration);
   return std::make_unique<HostOperation>(*this, test, std::move(configuration));
 }
