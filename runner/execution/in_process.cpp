@@ -25,6 +25,7 @@ class InProcess final : public Executor {
     if (!session_) reopen();
     Attempt attempt = session_->judge(name);
     effort_->programs_built += session_->take_programs_built();
+    canary_.consider(attempt.result);
     if (attempt.is_fatal) session_.reset();
     return attempt;
   }
@@ -34,6 +35,9 @@ class InProcess final : public Executor {
     try {
       session_ = std::make_unique<Session>(options_, seed_);
       if (session_->device().name != device_.name) refuse("it is gone");
+      if (canary_.exists() && session_->judge(canary_.name()).result.status == Status::error) {
+        refuse("a case that had passed now gives an error; a new process may cure that");
+      }
     } catch (const std::runtime_error& error) {
       throw RunStopped(fmt::format("the device stays dead ({})", error.what()));
     }
@@ -43,6 +47,7 @@ class InProcess final : public Executor {
   std::uint64_t seed_;
   std::unique_ptr<Session> session_;
   DeviceInfo device_;
+  Canary canary_;
   Effort* effort_ = nullptr;
 };
 

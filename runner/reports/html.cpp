@@ -11,7 +11,7 @@ namespace {
 
 // With these limits, and pictures of at most 20 kB, the page stays under 5 MB.
 constexpr std::size_t max_findings_in_full = 80;
-constexpr std::size_t max_findings = 1000;
+constexpr std::size_t max_findings = 400;
 constexpr std::size_t max_details_bytes = 4000;
 constexpr std::size_t max_name_bytes = 400;
 

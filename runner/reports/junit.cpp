@@ -28,6 +28,14 @@ std::string message_for(const Result& result, const Standing& standing) {
   return message;
 }
 
+/// At most: "&quot;" is the longest escape.
+std::size_t escaped_size(std::string_view text) {
+  return text.size() + 5 * std::ranges::count_if(text, [](unsigned char letter) {
+                         return letter == '<' || letter == '>' || letter == '&' || letter == '"' ||
+                                letter >= 0x80;
+                       });
+}
+
 std::string seconds_text(double seconds) { return fmt::format("{:.3f}", seconds); }
 
 }  // namespace
@@ -42,7 +50,8 @@ void JunitReport::add(const Result& result, const Standing& standing) {
   const Test& test = suite.tests.emplace_back(Test{result.name, result.seconds, element_for(result, standing),
                                                    message_for(result, standing),
                                                    standing.is_accepted ? "" : details_of(result)});
-  bytes += markup_bytes_per_test + test.name.size() + test.message.size() + test.details.size();
+  bytes += markup_bytes_per_test + escaped_size(test.name) + escaped_size(test.message) +
+           escaped_size(test.details);
 }
 
 void JunitReport::write(const std::filesystem::path& path, const Report& report) {
