@@ -19,6 +19,10 @@ function(add_plugin name)
   add_library(${name}_plugin MODULE ${ARGN})
   set_target_properties(${name}_plugin PROPERTIES PREFIX "" OUTPUT_NAME ${name} CXX_STANDARD 17)
   target_link_libraries(${name}_plugin PRIVATE opcts::plugin)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    # Inside opcts's own build, only those that a test asks for are built.
+    set_target_properties(${name}_plugin PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endfunction()
 
 # Makes the program NAME from library/NAME.cpp, and a test that runs it.
@@ -39,17 +43,14 @@ if(TARGET opcts::gpu)
   set_tests_properties(example_own_queue PROPERTIES PASS_REGULAR_EXPRESSION "^0 3 1 4 2 5")
 endif()
 
-# The rest needs other libraries. Each is built if its library is found, outside opcts's own build.
-if(NOT PROJECT_IS_TOP_LEVEL)
-  return()
-endif()
+# The rest needs other libraries, and each is built if its library is found.
 
-find_package(doctest)
+find_package(doctest QUIET)
 if(doctest_FOUND)
   add_program(with_doctest opcts::fixtures doctest::doctest)
 endif()
 
-find_package(GTest)
+find_package(GTest QUIET)
 if(GTest_FOUND)
   add_program(with_googletest opcts::fixtures GTest::gtest_main)
 endif()
@@ -60,13 +61,13 @@ if(NOT OpenCL_FOUND)
   return()
 endif()
 
-find_package(CLBlast)
+find_package(CLBlast QUIET)
 if(CLBlast_FOUND)
   add_plugin(clblast clblast/plugin.cpp)
   target_link_libraries(clblast_plugin PRIVATE clblast OpenCL::OpenCL)
 endif()
 
-find_package(dnnl)
+find_package(dnnl QUIET)
 if(dnnl_FOUND)
   file(GLOB onednn_sources CONFIGURE_DEPENDS onednn/*.cpp)
   add_plugin(onednn ${onednn_sources})

@@ -106,6 +106,8 @@ TEST_CASE("headers by other writers are read, and malformed ones are refused") {
   check_refused([] { header_of("[1, 2]"); }, "not a dictionary");
 }
 
+// ASan reserves far more address space than the cap.
+#ifndef __SANITIZE_ADDRESS__
 TEST_CASE("a bad file is refused with its cause, under a memory cap") {
   const Workspace here;
   numpy(here, R"(
@@ -151,5 +153,6 @@ claim('sparse', (1, 2, 30000, 30000), 8 * 30000**2)
   }
   CHECK_FALSE(here.exists("out"));
 }
+#endif
 
 }  // namespace opcts::testing
