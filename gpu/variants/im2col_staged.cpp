@@ -1,0 +1,108 @@
+#include "opcts/core/number.hpp"
+#include "opcts/core/ops/im2col.hpp"
+#include "opcts/gpu/streaming/streaming.hpp"
+
+namespace opcts::gpu {
+namespace {
+
+using namespace streaming;
+
+#define most_patch_bytes knob("PATCH", 16 << 10) // KNOB
+
+/// The channels and windows of one group.
+struct Tile {
+  Index c;
+  Index h;
+  Index w;
+
+  Size2 patch(const Sliding& sliding) const {
+    return {(h - 1) * sliding.stride.h + sliding.rows().span(), (w - 1) * sliding.stride.w + sliding.columns().span()};
+  }
+  /// Odd, which spreads the channels of an nchw patch over the banks.
+  Index plane_pitch(const Sliding& sliding) const { return patch(sliding).h * patch(sliding).w | 1; }
+};
+
+// Enough channels for long runs in the output, then enough windows that the halo is a small share.
+Tile tile_for(const Sliding& sliding, Size2 windows, Index channels, Index width, bool channels_last) {
+  const Index lanes = channels_last ? 1 : 2 * vector_bytes / width;
+  const Index wanted = channels_last ? knob("RUN", 256) / width : ceil_div(2 * knob("RUN", 256), sliding.taps() * width);
+  Tile tile{std::min(round_up(even_piece(channels, round_up(wanted, lanes)), lanes), channels)};
+  const Index count = std::max<Index>(knob("OUTB", 32 << 10) / (tile.c * sliding.taps() * width), 1);
+  tile.w = even_piece(windows.w, std::max(std::min<Index>(count, knob("TW", 32)), count / windows.h));
+  tile.h = even_piece(windows.h, count / tile.w);
+  while (tile.c * tile.plane_pitch(sliding) * width > most_patch_bytes) {
+    Index& largest = tile.h * tile.w == 1 ? tile.c : tile.h * 4 > tile.w ? tile.h > 1 ? tile.h : tile.w : tile.w;
+    largest = ceil_div(largest, 2);
+  }
+  return tile;
+}
+
+Objection objection(const Case& test, const Signature& /*signature*/) {
+  if (element_size(test.dtype()) == 8) return "needs elements of up to 4 bytes";
+  const Sliding sliding = Sliding::from(test);
+  const Index most = most_patch_bytes / vector_bytes - 1;
+  return sliding.rows().span() <= most / sliding.columns().span() ? "" : "needs a window that spans under 1,024 pixels";
+}
+
+Objection placement_objection(const Job& job) {
+  return job.output().strides[2] == 1 ? "" : "needs contiguous output rows";
+}
+
+Launches launches(const Job& job, const Box& part) {
+  const auto [sliding, bias] = Im2col::from(job.test);
+  const bool channels_last = job.test.layout() == Layout::nhwc;
+  View dst = images_of(job.output(), part);
+  View src = images_of(job.input(), part);
+  Index width = src.width();
+  const Index lanes = vector_bytes / width;
+  const bool has_vector_rows = has_whole_vectors(dst, lanes);
+  // With channels last, a whole vector of them can stand for one element.
+  if (channels_last && has_vector_rows && has_whole_vectors(src, lanes)) {
+    dst = in_vectors(dst, lanes);
+    src = in_vectors(src, lanes);
+    width = vector_bytes;
+  }
+  src = src.nchw();
+  const Index channels = src.shape[1];
+  const Size2 windows{sliding.rows().positions(src.shape[2]), sliding.columns().positions(src.shape[3])};
+  const Tile tile = tile_for(sliding, windows, channels, width, channels_last);
+  const Dims tiles{ceil_div(channels, tile.c), ceil_div(windows.w, tile.w), ceil_div(windows.h, tile.h)};
+  const Size2 patch = tile.patch(sliding);
+  const Index columns = tile.c * sliding.taps();
+  const bool stores_vectors = width < vector_bytes && has_vector_rows && !bias && columns % lanes == 0 &&
+                              (!channels_last || tile.c == channels);
+  const Index slots = stores_vectors ? columns / lanes : columns;
+
+  Launch launch = launch_of(job, "im2col_staged").define("ELEMENT_BYTES", width);
+  words(launch.tensor(dst, width), {dst.strides[0], dst.strides[1]});
+  launch.tensor(src, width).indices(src.strides);
+  words(launch, {channels, src.shape[2], src.shape[3], windows.h, windows.w, channels_last});
+  divisors(launch, {sliding.taps(), sliding.kernel.w});
+  words(launch, {sliding.stride.h, sliding.stride.w, sliding.dilation.h, sliding.dilation.w, sliding.pad.top,
+                 sliding.pad.left, repeated_in_word(job.inputs[0].info.zero_bits(), src.width()), bias,
+                 static_cast<Index>(encode(job.test.dtype(), 1))});
+  divisors(divisors(launch, {tiles[0], tiles[1], tiles[2], tile.c}).word(tile.h), {tile.w});
+  launch.local_memory(tile.c * tile.plane_pitch(sliding) * width).word(tile.c * patch.h * patch.w);
+  if (channels_last) {
+    words(divisors(launch, {tile.c, patch.w}), {1, patch.w * tile.c, tile.c});
+  } else {
+    words(divisors(launch, {patch.w, patch.h}), {tile.plane_pitch(sliding), patch.w, 1});
+  }
+  divisors(launch.word(stores_vectors), {slots}).word(std::max<Index>(group_size(job) / slots, 1));
+  return {with_groups(launch, src.shape[0] * tiles.product())};
+}
+
+}  // namespace
+
+void add_im2col_staged(Registry<Variant>& registry) {
+  add_tuned(registry, {.op = "im2col",
+                       .name = "staged",
+                       .objection = objection,
+                       .placement_objection = placement_objection,
+                       // One window to an image shares nothing, and has its own variant.
+                       .preference = [](const Job& job) { return job.output().shape[1] > 1 ? 0 : -1; },
+                       .window_step = whole_images,
+                       .launches = launches});
+}
+
+}  // namespace opcts::gpu

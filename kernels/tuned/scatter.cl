@@ -1,0 +1,136 @@
+// Zero insertion and, with INDEXED, max_unpool, on dense tensors. A group builds a tile of the output in local
+// memory from the inputs whose windows reach it, so the output is written once, in whole vectors.
+//
+// An image is rows of pixels of `depth` elements, in planes of `height` rows. A tile is some whole rows, or
+// the same piece of each of them.
+#include "streaming.h"
+
+// Where input `i` of an image goes, counted from the start of that image's output.
+#if INDEXED
+#define TARGETS                                                                                     \
+  __global const uint *restrict indices, int indices_offset, uint last_index, int per_index, int per_image, \
+      int per_input, DIVISOR(scope), int per_scope, __global int *counts, int counts_offset
+#define TARGET(i, index) ((index) * per_index + image * per_image + (i) * per_input + QUOTIENT(i, scope) * per_scope)
+#else
+#define TARGETS \
+  int first_target, DIVISOR(src_pixel), int per_pixel, DIVISOR(src_row), int per_row, DIVISOR(src_plane), int per_plane
+#define TARGET(i, index)                                                                         \
+  (first_target + (i) + QUOTIENT(i, src_pixel) * per_pixel + QUOTIENT(i, src_row) * per_row + \
+   QUOTIENT(i, src_plane) * per_plane)
+#endif
+
+#define TENSORS                                                                                       \
+  __global element *restrict dst, int dst_offset, int dst_image, __global const element *restrict src, \
+      int src_offset, int src_image
+
+// Both runs start `skew` elements into a vector.
+FUNCTION void write_run(__global element* to, __local const element* from, int skew, int length) {
+  const int head = min(-skew & (VECTOR_LANES - 1), length);
+  const int vectors = (length - head) / VECTOR_LANES;
+  const int tail = head + vectors * VECTOR_LANES;
+  const int item = get_local_id(0);
+  for (int i = item; i < vectors; i += GROUP)
+    ((__global uint4*)(to + head))[i] = ((__local const uint4*)(from + head))[i];
+  for (int i = item; i < head; i += GROUP) to[i] = from[i];
+  for (int i = tail + item; i < length; i += GROUP) to[i] = from[i];
+}
+
+KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors, uint zero_word,
+                     DIVISOR(pieces), DIVISOR(bands), int tile_rows, int tile_pixels, int pitch,
+                     int rows, DIVISOR(height), int width, int depth, DIVISOR(row_length),
+                     int src_height, int kernel_h, int pad_top, DIVISOR(stride_h),
+                     int src_width, int kernel_w, int pad_left, DIVISOR(stride_w)) {
+  const int item = get_local_id(0);
+  int image = get_group_id(0);
+  const int left = PEEL(image, pieces) * tile_pixels;
+  const int top = PEEL(image, bands) * tile_rows;
+  const int right = min(left + tile_pixels, width);
+  const int own_rows = min(tile_rows, rows - top);
+  const int own_length = (right - left) * depth;
+  const int start = top * row_length + left * depth;
+  const int first_written = dst_offset + image * dst_image + start;
+  __local element* tile = (__local element*)vectors + first_written % VECTOR_LANES;
+
+  for (int i = item; i < tile_vectors; i += GROUP) vectors[i] = zero_word;
+#if INDEXED
+  __local int all_placed;
+  if (item == 0) all_placed = 0;
+  int placed = 0;
+#endif
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  int first_plane = top, last_plane = top + own_rows - 1;
+  const int first_y = PEEL(first_plane, height) + pad_top, last_y = PEEL(last_plane, height) + pad_top;
+  const int first_row =
+      first_plane * src_height + windows_before(first_y - kernel_h + 1, src_height, WITH_DIVISOR(stride_h));
+  const int end_row = last_plane * src_height + windows_before(last_y + 1, src_height, WITH_DIVISOR(stride_h));
+  const int first_x = windows_before(left + pad_left - kernel_w + 1, src_width, WITH_DIVISOR(stride_w));
+  const int end_x = windows_before(right + pad_left, src_width, WITH_DIVISOR(stride_w));
+
+  const int rows_at_once = pieces == 1 ? end_row - first_row : 1;
+  for (int row = first_row; row < end_row; row += rows_at_once) {
+    const int end = ((row + rows_at_once - 1) * src_width + end_x) * depth;
+    for (int first = (row * src_width + first_x) * depth + item; first < end; first += BATCH * GROUP) {
+      element values[BATCH];
+      uint index[BATCH];
+      UNROLLED(k, BATCH) {
+        const int i = first + k * GROUP;
+        if (i >= end) continue;
+        values[k] = src[src_offset + image * src_image + i];
+#if INDEXED
+        index[k] = indices[indices_offset + image * src_image + i];
+#endif
+      }
+      UNROLLED(k, BATCH) {
+        const int i = first + k * GROUP;
+        if (i >= end) continue;
+        int down = TARGET(i, index[k]) - start;
+        if (down < 0) continue;
+        const int across = PEEL(down, row_length);
+        if (down >= own_rows || across >= own_length) continue;
+#if INDEXED
+        if (index[k] > last_index) continue;
+        ++placed;
+#endif
+        tile[down * pitch + across] = values[k];
+      }
+    }
+  }
+#if INDEXED
+  atomic_add(&all_placed, placed);
+#endif
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+#if INDEXED
+  if (item == 0) counts[counts_offset + get_group_id(0)] = all_placed;
+#endif
+  const int rows_in_run = pieces == 1 ? own_rows : 1;
+  for (int row = 0; row < own_rows; row += rows_in_run) {
+    const int to = first_written + row * row_length;
+    write_run(dst + to, tile + row * pitch, to % VECTOR_LANES, rows_in_run * own_length);
+  }
+}
+
+#if INDEXED
+// An index may point outside its window, where no tile looked for it. Then the image's tiles placed fewer
+// inputs than it has, and `shares` groups scatter all of them again.
+KERNEL scatter_strays(TENSORS, TARGETS, int tiles, DIVISOR(shares)) {
+  const int item = get_local_id(0);
+  int image = get_group_id(0);
+  const int share = PEEL(image, shares);
+  __local int all_placed;
+  if (item == 0) all_placed = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  int placed = 0;
+  for (int i = item; i < tiles; i += GROUP) placed += counts[counts_offset + image * tiles + i];
+  atomic_add(&all_placed, placed);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (all_placed == src_image) return;
+
+  for (int i = share * GROUP + item; i < src_image; i += shares * GROUP) {
+    const uint index = indices[indices_offset + image * src_image + i];
+    if (index <= last_index)
+      dst[dst_offset + image * dst_image + (int)TARGET(i, index)] = src[src_offset + image * src_image + i];
+  }
+}
+#endif

@@ -1,0 +1,48 @@
+// What the kernels that are bound by memory bandwidth share. They take tensors below 2^31 elements, and the
+// build options define GROUP, the work-items in a group.
+
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define FUNCTION static inline
+#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
+
+// A parameter that the kernel divides by, with a multiplication and a shift. No dividend is negative.
+#define DIVISOR(name) int name, uint name##_magic, uint name##_shift
+#define WITH_DIVISOR(name) name, name##_magic, name##_shift
+#define QUOTIENT(dividend, name) (int)((mul_hi((uint)(dividend), name##_magic) + (uint)(dividend)) >> name##_shift)
+// Divides the variable `rest`, and gives the remainder.
+#define PEEL(rest, name) peel(&(rest), WITH_DIVISOR(name))
+
+FUNCTION int peel(int* rest, DIVISOR(divisor)) {
+  const int dividend = *rest;
+  *rest = QUOTIENT(dividend, divisor);
+  return dividend - *rest * divisor;
+}
+
+FUNCTION bool inside(int position, int extent) { return (uint)position < (uint)extent; }
+
+// How many of `count` windows, `stride` apart from 0, start before `position`.
+FUNCTION int windows_before(int position, int count, DIVISOR(stride)) {
+  return min(QUOTIENT(max(position + stride - 1, 0), stride), count);
+}
+
+#ifdef ELEMENT_BYTES
+#if ELEMENT_BYTES == 1
+typedef uchar element;
+#elif ELEMENT_BYTES == 2
+typedef ushort element;
+#elif ELEMENT_BYTES == 4
+typedef uint element;
+#elif ELEMENT_BYTES == 8
+typedef uint2 element;
+#else
+typedef uint4 element;
+#endif
+
+// The 16 bytes that one access moves.
+#define VECTOR_LANES (16 / ELEMENT_BYTES)
+typedef union {
+  uint4 whole;
+  uint word[4];
+  element lane[VECTOR_LANES];
+} Vector;
+#endif

@@ -1,0 +1,32 @@
+// Copies between any two strided arrangements of the same elements. With GATHER, a work-item collects the 16
+// bytes of each store one element at a time, and each bit of a lane's number has its own step in the source.
+#include "walk.h"
+
+#if GATHER
+typedef uint4 stored;
+#else
+typedef element stored;
+#endif
+
+KERNEL strided_copy(__global stored* restrict dst, int dst_offset, __global const element* restrict src,
+                    int src_offset, int bit0_step, int bit1_step, int bit2_step, int bit3_step, WALK) {
+  FIND_PLACE(place)
+  stored values[REPEATS];
+  UNROLLED(i, REPEATS) {
+    if (!HAS_REPEAT(place, i)) continue;
+    const int from = src_offset + place.y + i * repeat_y;
+#if GATHER
+    Vector vector;
+    UNROLLED(lane, VECTOR_LANES) {
+      vector.lane[lane] = src[from + (lane & 1) * bit0_step + (lane >> 1 & 1) * bit1_step +
+                              (lane >> 2 & 1) * bit2_step + (lane >> 3) * bit3_step];
+    }
+    values[i] = vector.whole;
+#else
+    values[i] = src[from];
+#endif
+  }
+  UNROLLED(i, REPEATS) {
+    if (HAS_REPEAT(place, i)) dst[dst_offset + place.x + i * repeat_x] = values[i];
+  }
+}
