@@ -23,6 +23,7 @@ struct ApiProgram {
 /// A new API adds a file like opencl_program.cpp, and a line to api_programs().
 using MakeApiProgram = ApiProgram (*)(const Replay&);
 ApiProgram opencl_program(const Replay& replay);
+ApiProgram gles_program(const Replay& replay);
 
 /// Refuses an API that has none.
 MakeApiProgram api_program_for(const std::string& api);
