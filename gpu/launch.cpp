@@ -1,5 +1,6 @@
 #include "opcts/gpu/launch.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace opcts::gpu {
@@ -56,6 +57,18 @@ Launch& Launch::cover(const Grid& items, const Grid& group) {
   local = group;
   for (int axis = 0; axis < 3; ++axis) groups[axis] = ceil_div(items[axis], group[axis]);
   return *this;
+}
+
+bool Launch::swaps_words_of(int buffer_index) const {
+  // Tensor parameters and buffer arguments come in the same order.
+  auto argument = arguments.begin();
+  for (const Parameter& parameter : parameters) {
+    if (!parameter.is_tensor()) continue;
+    argument = std::ranges::find(argument, arguments.end(), Argument::Kind::buffer, &Argument::kind);
+    if (argument++->buffer == buffer_index && parameter.kind == Parameter::Kind::contended_output)
+      return true;
+  }
+  return false;
 }
 
 std::string Launch::program_key() const {

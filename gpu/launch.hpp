@@ -99,6 +99,8 @@ struct Launch {
   bool is_64_bits(const Argument& scalar) const {
     return wide_indices && scalar.kind != Argument::Kind::word;
   }
+  /// Whether it changes that buffer's elements by swapping the 32-bit words that hold them.
+  bool swaps_words_of(int buffer_index) const;
   /// Equal for launches that share a program.
   std::string program_key() const;
 };

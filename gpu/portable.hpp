@@ -22,7 +22,7 @@ class Portable {
 
   Portable& in(const std::string& name, const View& view);
   Portable& out(const std::string& name, const View& view);
-  /// An output of which several work-items may store the same element. Up to 4 bytes, one wins whole.
+  /// An output of integers up to 4 bytes, of which several work-items may store the same element. One wins.
   Portable& contended_out(const std::string& name, const View& view);
 
   /// An index_t. build=constants compiles it in, and lists and tensors' shapes and strides too.

@@ -74,8 +74,9 @@ class Wrapper {
     const std::string suffix = macro_suffix(tensor.dtype);
     accessors_ += fmt::format("#define {0}_load(i) LOAD_{1}({0}_data, i)\n", tensor.name, suffix);
     if (tensor.kind != Kind::input) {
-      accessors_ +=
-          fmt::format("#define {0}_store(i, value) STORE_{1}({0}_data, i, value)\n", tensor.name, suffix);
+      const std::string store =
+          tensor.kind == Kind::output ? "STORE_" + suffix + "(" : "STORE_CONTENDED(ELEMENT_" + suffix + ", ";
+      accessors_ += fmt::format("#define {0}_store(i, value) {1}{0}_data, i, value)\n", tensor.name, store);
     }
     const std::string pointer = fmt::format("__global {}ELEMENT_{}* {}_data",
                                             tensor.kind == Kind::input ? "const " : "", suffix, tensor.name);

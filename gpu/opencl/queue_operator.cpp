@@ -22,7 +22,15 @@ class Queue::Configured final : public Operator {
       : state_(std::move(state)), plan_(test, operands, driver().target()) {
     if (plan_.job().keys.memory != Memory::copied)
       refuse("the key memory means nothing for your own buffers");
-    for (const Launch& launch : plan_.launches(configuration().window.whole())) driver().prepare(launch);
+    const Launches launches = plan_.launches(configuration().window.whole());
+    for (const Launch& launch : launches) driver().prepare(launch);
+    for (const TensorSpec& input : configuration().inputs) needed_bytes_.push_back(bytes_of(input));
+    for (const TensorSpec& output : configuration().outputs) {
+      const int buffer = static_cast<int>(needed_bytes_.size());
+      const bool whole_words =
+          std::ranges::any_of(launches, [&](const Launch& launch) { return launch.swaps_words_of(buffer); });
+      needed_bytes_.push_back(round_up(bytes_of(output), whole_words ? 4 : 1));
+    }
     for (const TensorSpec& scratch : configuration().scratch) own(bytes_of(scratch));
     for (const Tensor& table : plan_.job().tables) own(std::ssize(table.bytes())).write(table.bytes());
     if (!plan_.job().tables.empty()) driver().finish();
@@ -31,8 +39,7 @@ class Queue::Configured final : public Operator {
   const Configuration& configuration() const override { return plan_.configuration(); }
 
   void run(std::span<const cl_mem> buffers, const Box& part) override {
-    const std::size_t inputs = configuration().inputs.size();
-    if (const std::size_t wanted = inputs + configuration().outputs.size(); buffers.size() != wanted) {
+    if (const std::size_t wanted = needed_bytes_.size(); buffers.size() != wanted) {
       refuse("{} buffers were given where the operator has {} inputs and outputs", buffers.size(), wanted);
     }
     std::vector<std::unique_ptr<Buffer>> borrowed;
@@ -59,8 +66,7 @@ class Queue::Configured final : public Operator {
     const std::size_t inputs = configuration().inputs.size();
     const bool is_input = position < inputs;
     const std::string& name = is_input ? contract.inputs[position] : contract.outputs[position - inputs];
-    const Index needed =
-        bytes_of(is_input ? configuration().inputs[position] : configuration().outputs[position - inputs]);
+    const Index needed = needed_bytes_[position];
     // OpenCL has no empty buffer, so null stands for one.
     const cl::Buffer buffer(buffers[position], true);
     const Index size = buffer() == nullptr ? 0 : static_cast<Index>(buffer.getInfo<CL_MEM_SIZE>());
@@ -75,6 +81,7 @@ class Queue::Configured final : public Operator {
 
   std::shared_ptr<State> state_;
   Plan plan_;
+  std::vector<Index> needed_bytes_;
   std::vector<std::unique_ptr<DeviceBuffer>> owned_;
 };
 

@@ -29,7 +29,8 @@ class Operator {
 
   /// Enqueues a part of the window, and does not wait. `buffers` are the inputs, then the outputs; the
   /// operator has scratch of its own. Refuses a buffer that is too small for its placement, one of another
-  /// context, and an output that is also another operand.
+  /// context, and an output that is also another operand. max_unpool's output may need a whole number of
+  /// 32-bit words.
   virtual void run(std::span<const cl_mem> buffers, const Box& part) = 0;
   void run(std::span<const cl_mem> buffers) { run(buffers, configuration().window.whole()); }
 };

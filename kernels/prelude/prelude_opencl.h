@@ -54,6 +54,24 @@
 #define STORE_F16(data, i, value) vstore_half_rte(value, i, data)
 #endif
 
+// Stores an integer of up to 4 bytes that other work-items may store too, with no data race: it swaps the
+// whole word that holds it. Atomics are optional in the embedded profile.
+#if defined(__EMBEDDED_PROFILE__) && !defined(cl_khr_global_int32_base_atomics)
+#define STORE_CONTENDED(type, data, i, value) (data[i] = (type)(value))
+#else
+#define STORE_CONTENDED(type, data, i, value)                                                       \
+  do {                                                                                              \
+    const uindex_t place = (i), lanes = 4 / sizeof(type);                                           \
+    union { uint word; type lane[4 / sizeof(type)]; } next;                                         \
+    uint expected, seen = 0;                                                                        \
+    do {                                                                                            \
+      next.word = expected = seen;                                                                  \
+      next.lane[place % lanes] = (type)(value);                                                     \
+      seen = atomic_cmpxchg((volatile __global uint*)data + place / lanes, expected, next.word);    \
+    } while (seen != expected);                                                                     \
+  } while (0)
+#endif
+
 #define multiply_add(a, b, sum) fma((sum_t)(a), (sum_t)(b), sum)
 
 #include "prelude_common.h"

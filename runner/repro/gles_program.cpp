@@ -117,8 +117,8 @@ static void download(int i, void *data) {
 }  // namespace
 
 ApiProgram gles_program(const Replay& replay) {
-  const std::string memory = fmt::format("\nenum {{ IS_SUBBUFFER = {:d}, IS_MAPPED = {:d} }};", replay.memory == "subbuffer",
-                                         replay.memory == "mapped");
+  const std::string memory = fmt::format("\nenum {{ IS_SUBBUFFER = {:d}, IS_MAPPED = {:d} }};",
+                                         replay.memory == "subbuffer", replay.memory == "mapped");
   return {"comp", "-lEGL -lGLESv2", std::string(includes), memory + std::string(functions)};
 }
 

@@ -12,7 +12,8 @@ namespace opcts::runner {
 namespace {
 
 const std::map<std::string, MakeApiProgram>& api_programs() {
-  static const std::map<std::string, MakeApiProgram> programs{{"opencl", opencl_program}, {"gles", gles_program}};
+  static const std::map<std::string, MakeApiProgram> programs{{"opencl", opencl_program},
+                                                              {"gles", gles_program}};
   return programs;
 }
 

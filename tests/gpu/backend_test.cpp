@@ -17,12 +17,13 @@ TEST_CASE("every path through the driver gives the same answer") {
     for (const double channel : shuffled) {
       for (const double pixel : counting(35)) wanted.push_back(35 * channel + pixel);
     }
-    std::vector<std::string> keys{"memory=subbuffer", "memory=mapped", "grid=y", "grid=z:local=7", "build=unoptimized",
-                                  "build=constants"};
+    std::vector<std::string> keys{"memory=subbuffer", "memory=mapped",     "grid=y",
+                                  "grid=z:local=7",   "build=unoptimized", "build=constants"};
     if (backend.device().api == "opencl") keys.insert(keys.end(), {"memory=host", "work_offset=1000:grid=y"});
     for (const std::string& key : keys) {
       CAPTURE(key);
-      CHECK(computed(backend, "channel_shuffle:shape=1x6x5x7:groups=2:dtype=u8:variant=portable:" + key, {counting(210)}) == wanted);
+      CHECK(computed(backend, "channel_shuffle:shape=1x6x5x7:groups=2:dtype=u8:variant=portable:" + key,
+                     {counting(210)}) == wanted);
     }
   });
 }
@@ -66,7 +67,8 @@ TEST_CASE("a tensor past the device's largest buffer is a skip that names the li
 TEST_CASE("an operation refuses the wrong buffers, and a run before an upload") {
   const auto backend = open_first("opencl");
   Trial trial(*backend, shuffle);
-  check_refused([&] { trial.operation->run(trial.operation->configuration().window.whole()); }, "nothing has been uploaded");
+  check_refused([&] { trial.operation->run(trial.operation->configuration().window.whole()); },
+                "nothing has been uploaded");
   check_refused([&] { trial.operation->upload(std::span(trial.buffers).first(1)); }, "1 buffers were given");
 }
 
@@ -83,16 +85,22 @@ TEST_CASE("a timed run computes the result and takes some time") {
 TEST_CASE("a probe runs a plain kernel beside an operation") {
   Workspace here;
   here.write("k/channel_shuffle_block.cl",
-             "__kernel void fill(__global float* to, float value, __local float* spare) { to[get_global_id(0)] = value; }");
+             "__kernel void fill(__global float* to, float value, __local float* spare) { "
+             "to[get_global_id(0)] = value; }");
   const auto backend = open_first("opencl", {.kernel_dir = here.path("k")});
   Trial trial(*backend, shuffle);
   trial.set(0, counting(6)).operation->upload(trial.buffers);
   const auto launch = [](Index local_bytes) {
-    return gpu::Launch("channel_shuffle_block.cl", "fill").buffer(0).real(1).local_memory(local_bytes).cover({100, 1, 1}, {32, 1, 1});
+    return gpu::Launch("channel_shuffle_block.cl", "fill")
+        .buffer(0)
+        .real(1)
+        .local_memory(local_bytes)
+        .cover({100, 1, 1}, {32, 1, 1});
   };
   const std::vector<Index> bytes{512};
   CHECK(backend->probe(launch(16), bytes)->timed_run() > 0);
-  CHECK_THROWS_WITH_AS(backend->probe(launch(Index{1} << 30), bytes), doctest::Contains("bytes of local memory"), Unsupported);
+  CHECK_THROWS_WITH_AS(backend->probe(launch(Index{1} << 30), bytes),
+                       doctest::Contains("bytes of local memory"), Unsupported);
   trial.operation->run(trial.operation->configuration().window.whole());
   trial.operation->download(trial.buffers);
   CHECK(trial.output().values() == shuffled);
@@ -127,7 +135,8 @@ TEST_CASE("a kernel that does not build gives the compiler's log, and is compile
   for (const std::string& api : built_apis()) {
     const auto backend = open_first(api, {.kernel_dir = here.path("k")});
     for (const char* part : {"channel_shuffle.kernel did not build", "undeclared_name"}) {
-      CHECK_THROWS_WITH_AS(backend->configure(Case::parse(shuffle), {}), doctest::Contains(part), DeviceError);
+      CHECK_THROWS_WITH_AS(backend->configure(Case::parse(shuffle), {}), doctest::Contains(part),
+                           DeviceError);
     }
     CHECK(backend->programs_built() == 1);
   }

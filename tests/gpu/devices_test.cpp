@@ -16,9 +16,9 @@ std::vector<DeviceInfo> machine() {
 
 TEST_CASE("a device is chosen by index, id, part of a name, kind or API") {
   const std::vector<std::pair<std::string, std::string>> choices{
-      {"0", "opencl:0.0"},   {"3", "gles:0"},        {"GLES:1", "gles:1"},     {" host ", "opencl:1.0"},
-      {"4090", "opencl:2.0"}, {"gpu", "opencl:2.0"}, {"cpu", "opencl:1.0"},    {"opencl", "opencl:2.0"},
-      {"gles", "gles:1"},    {"any", "opencl:2.0"},  {"pcie", "gles:1"}};
+      {"0", "opencl:0.0"},    {"3", "gles:0"},       {"GLES:1", "gles:1"},  {" host ", "opencl:1.0"},
+      {"4090", "opencl:2.0"}, {"gpu", "opencl:2.0"}, {"cpu", "opencl:1.0"}, {"opencl", "opencl:2.0"},
+      {"gles", "gles:1"},     {"any", "opencl:2.0"}, {"pcie", "gles:1"}};
   for (const auto& choice : choices) CHECK(gpu::choose_device(choice.first, machine()).id == choice.second);
 }
 

@@ -6,9 +6,10 @@ namespace opcts::testing {
 namespace {
 
 TEST_CASE("GLES declares no more than GLSL ES promises") {
-  const auto backend = open_first("gles");
-  CHECK(backend->target().accuracy ==
-        Accuracy{.rounds_to_nearest = false, .keeps_subnormals = false, .has_infinities_and_nans = false});
+  const Accuracy accuracy = open_first("gles")->target().accuracy;
+  CHECK_FALSE(accuracy.rounds_to_nearest);
+  CHECK_FALSE(accuracy.keeps_subnormals);
+  CHECK_FALSE(accuracy.has_infinities_and_nans);
 }
 
 TEST_CASE("GLES moves every 16-bit pattern unchanged") {
@@ -32,7 +33,8 @@ TEST_CASE("packed im2col handles rows of odd length") {
 TEST_CASE("a long loop on GLES gives the whole sum, or a skip that names the driver's limit") {
   const auto backend = open_first("gles");
   const auto sum_of_ones = [&](Index terms) {
-    return computed(*backend, fmt::format("deconv:shape=1x{}x1x1:kernel=1", terms), {Values(terms, 1), Values(terms, 1)});
+    return computed(*backend, fmt::format("deconv:shape=1x{}x1x1:kernel=1", terms),
+                    {Values(terms, 1), Values(terms, 1)});
   };
   CHECK(sum_of_ones(70001) == Values{70001});
   try {
@@ -48,9 +50,11 @@ TEST_CASE("a GLES reproducer needs only EGL and GLES, and tells a match from a m
   const auto reproduce = [&](const std::string& folder, std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"repro", "--device", "gles", "--out", folder});
     check_exit(here.opcts(arguments), 0);
-    return here.execute({"sh", "-c", "cd " + folder + " && cc -Wall -Werror repro.c -o repro -lEGL -lGLESv2 && ./repro"});
+    return here.execute(
+        {"sh", "-c", "cd " + folder + " && cc -Wall -Werror repro.c -o repro -lEGL -lGLESv2 && ./repro"});
   };
-  check_exit(reproduce("sums", {"deconv:shape=1x2x3x4:kernel=2:dtype=qu8:bias=1:split=2:memory=subbuffer"}), 0);
+  check_exit(reproduce("sums", {"deconv:shape=1x2x3x4:kernel=2:dtype=qu8:bias=1:split=2:memory=subbuffer"}),
+             0);
   const std::string shuffle = "channel_shuffle:shape=1x6x3x3:groups=2:dtype=f16:memory=mapped";
   check_exit(reproduce("right", {shuffle}), 0);
   here.write("k/channel_shuffle.kernel", "KERNEL { dst_store(dst_of(at), src_load(src_of(at))); }");

@@ -13,15 +13,13 @@ namespace {
 double distance_from_ideal(const Case& test) {
   constexpr double ideal_work = 1000;
   const Signature signature = test.signature();
-  const auto elements = static_cast<double>(std::max(signature.inputs[0].elements(), signature.outputs[0].elements()));
+  const auto elements =
+      static_cast<double>(std::max(signature.inputs[0].elements(), signature.outputs[0].elements()));
   return std::abs(std::log((elements + signature.operations / 16 + 1) / ideal_work));
 }
 
-// max_unpool lets repeated indices race, and the other keys only multiply the programs.
-bool is_suitable(const Case& test) {
-  const bool races = test.op() == "max_unpool" && test.word("targets") == "repeated";
-  return !races && test.is_default("build") && test.is_default("local");
-}
+// These keys only multiply the programs.
+bool is_suitable(const Case& test) { return test.is_default("build") && test.is_default("local"); }
 
 /// For each variant, up to `cases` of the quick level's for each of up to `programs` programs.
 std::string sample_of_cases(std::size_t programs, int cases) {
@@ -39,7 +37,8 @@ std::string sample_of_cases(std::size_t programs, int cases) {
       for (const auto& [distance, test] : by_variant[variant]) {
         if (!taken.empty() && distance > 4) break;
         const std::string key = gpu::program_key(test, "opencl");
-        if ((taken.contains(key) || taken.size() < programs) && taken[key]++ < cases) names += test.name() + "\n";
+        if ((taken.contains(key) || taken.size() < programs) && taken[key]++ < cases)
+          names += test.name() + "\n";
       }
     }
   });
@@ -47,8 +46,9 @@ std::string sample_of_cases(std::size_t programs, int cases) {
 }
 
 Outcome under_oclgrind(const Workspace& here, const std::vector<std::string>& arguments) {
-  std::vector<std::string> command{"oclgrind", "--data-races", "--check-api", Workspace::program(), "run", "--device",
-                                   "oclgrind", "--out",        "out",         "--shrink",           "0"};
+  std::vector<std::string> command{
+      "oclgrind", "--data-races", "--check-api", Workspace::program(), "run", "--device",
+      "oclgrind", "--out",        "out",         "--shrink",           "0"};
   command.insert(command.end(), arguments.begin(), arguments.end());
   return here.execute(command);
 }
@@ -64,7 +64,8 @@ void check_clean(const std::string& names) {
     CAPTURE(result.first);
     // Only a variant that needs what the simulator lacks, such as inline PTX, may be a skip.
     const Case test = Case::parse(result.first);
-    const bool may_skip = !gpu::variants().at(test.op() + "/" + test.word("variant")).capability.empty() || !test.is_default("fill");
+    const bool may_skip = !gpu::variants().at(test.op() + "/" + test.word("variant")).capability.empty() ||
+                          !test.is_default("fill");
     CHECK((result.second == "pass" || may_skip));
   }
 }

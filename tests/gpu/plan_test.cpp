@@ -24,7 +24,9 @@ void check_objection(const std::string& name, Api api, const std::string& cause)
   CAPTURE(name);
   const Case test = Case::parse(name);
   const Signature signature = test.signature();
-  check_contains(gpu::catalog(to_string(api)).objection(test, signature, operands_of(test, signature)).value_or(""), cause);
+  check_contains(
+      gpu::catalog(to_string(api)).objection(test, signature, operands_of(test, signature)).value_or(""),
+      cause);
   check_refused([&] { plan_of(name, gpu::any_target(api)); }, cause);
 }
 
@@ -49,13 +51,18 @@ TEST_CASE("with insufficient padding another variant takes over, unless this one
 }
 
 TEST_CASE("a variant objects to a case that it cannot run") {
-  check_objection("channel_shuffle:shape=1x4x4x6:layout=nhwc:variant=block", Api::opencl, "needs layout=nchw");
-  check_objection("channel_shuffle:shape=1x6x4x4:view=strided:variant=block", Api::opencl, "needs contiguous rows");
+  check_objection("channel_shuffle:shape=1x4x4x6:layout=nhwc:variant=block", Api::opencl,
+                  "needs layout=nchw");
+  check_objection("channel_shuffle:shape=1x6x4x4:view=strided:variant=block", Api::opencl,
+                  "needs contiguous rows");
   check_objection("im2col:shape=1x1x4x4:kernel=3:variant=reduced", Api::opencl, "covers the whole input");
   check_objection("im2col:shape=1x1x4x4:kernel=2:variant=packed", Api::gles, "needs dtype=f16");
-  check_objection("im2col:shape=1x1x4x4:kernel=2:dtype=f16:view=shifted:variant=packed", Api::gles, "32-bit word");
-  check_objection("deconv:shape=1x1x2x2:kernel=2:fill=nonfinite:variant=upsample", Api::opencl, "finite weights");
-  check_objection(shuffle + ":variant=block", Api::gles, "unknown variant 'block': on gles, channel_shuffle has portable");
+  check_objection("im2col:shape=1x1x4x4:kernel=2:dtype=f16:view=shifted:variant=packed", Api::gles,
+                  "32-bit word");
+  check_objection("deconv:shape=1x1x2x2:kernel=2:fill=nonfinite:variant=upsample", Api::opencl,
+                  "finite weights");
+  check_objection(shuffle + ":variant=block", Api::gles,
+                  "unknown variant 'block': on gles, channel_shuffle has portable");
 }
 
 TEST_CASE("a driver key is refused where it means nothing") {
@@ -82,7 +89,8 @@ TEST_CASE("each driver key changes the launch or the program") {
   check_contains(source(name + ":build=unoptimized", Api::opencl).options, "-cl-opt-disable");
   check_contains(source(name + ":build=unoptimized", Api::gles).text, "#pragma optimize(off)");
   check_contains(source(name + ":build=constants", Api::opencl).text, "src_shape[4] = {1, 6, 5, 7}");
-  check_contains(source("col2im:shape=1x1x1:size=1:kernel=1:dtype=f16:build=half", Api::opencl).options, "-DNATIVE_HALF");
+  check_contains(source("col2im:shape=1x1x1:size=1:kernel=1:dtype=f16:build=half", Api::opencl).options,
+                 "-DNATIVE_HALF");
 }
 
 TEST_CASE("what a device lacks is a skip, and build=half declares the device's half arithmetic") {
@@ -115,7 +123,8 @@ TEST_CASE("indices are 64 bits wide only for a tensor that needs them") {
 TEST_CASE("shapes, layouts and dtypes of one width share a program") {
   const auto key = [](const std::string& name) { return gpu::program_key(Case::parse(name), "opencl"); };
   const std::string pool = "max_pool:variant=portable:shape=";
-  CHECK(key(pool + "1x2x4x4:kernel=2:dtype=f16") == key(pool + "3x9x7x5:kernel=3:dtype=qs16:layout=nhwc:view=box"));
+  CHECK(key(pool + "1x2x4x4:kernel=2:dtype=f16") ==
+        key(pool + "3x9x7x5:kernel=3:dtype=qs16:layout=nhwc:view=box"));
   CHECK(key(pool + "1x2x4x4:kernel=2:dtype=f16") != key(pool + "1x2x4x4:kernel=2"));
   CHECK(key(pool + "1x2x4x4:kernel=2:build=constants") != key(pool + "1x2x4x6:kernel=2:build=constants"));
   CHECK(key(shuffle + ":variant=none").empty());
