@@ -17,9 +17,10 @@ std::string coordinates_text(const Dims& at) {
 }  // namespace
 
 std::string_view to_string(Check check) {
-  constexpr std::array names{
-      "values",        "unwritten",       "rms",           "shape",          "valid_region",
-      "input_changed", "padding_written", "guard_written", "outside_window", "refused"};
+  constexpr std::array names{"values",          "unwritten",     "rms",
+                             "shape",           "valid_region",  "input_changed",
+                             "padding_written", "guard_written", "outside_window",
+                             "refused",         "accepted"};
   return names.at(static_cast<std::size_t>(check));
 }
 

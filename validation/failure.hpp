@@ -27,6 +27,8 @@ enum class Check : std::uint8_t {
   outside_window,
   /// A legal case was refused.
   refused,
+  /// An illegal case, one step from this one, was accepted.
+  accepted,
 };
 
 std::string_view to_string(Check check);
