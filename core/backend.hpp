@@ -31,6 +31,8 @@ struct Accuracy {
   bool rounds_to_nearest = true;
   bool keeps_subnormals = true;
   bool has_infinities_and_nans = true;
+  /// Whatever f32 operations do, their result goes to the nearest f16 or bf16.
+  bool narrows_to_nearest = false;
   Functions functions = Functions::opencl;
 
   bool operator==(const Accuracy&) const = default;

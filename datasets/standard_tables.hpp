@@ -16,6 +16,7 @@ struct Outline {
   std::string thin =
       "n=65537:c=1:h=1:w=1 n=1:c=65539:h=1:w=1 n=1:c=1:h=65543:w=1 n=1:c=1:h=1:w=65551 n=263:c=257:h=1:w=1 "
       "dtype=f16:scale=1:zero=0:n=1:c=1:h=2053:w=2 dtype=f16:scale=1:zero=0:n=1:c=1:h=2:w=2063 "
+      "dtype=f16:scale=1:zero=0:n=1:c=1:h=4133:w=1 dtype=f16:scale=1:zero=0:n=1:c=1:h=1:w=8219 "
       "grid=x:n=1:c=3:h=151:w=149 grid=y:n=1:c=3:h=151:w=149 grid=z:n=1:c=3:h=151:w=149";
   /// Layers of published networks. They set every parameter that is not at its default.
   std::string layers;

@@ -20,6 +20,11 @@ double unit_roundoff(DType dtype) { return std::ldexp(1, 1 - traits(dtype).preci
 // (1 + u)^n − 1: how far n roundings can move a term.
 double growth(double unit, Index roundings) { return std::expm1(roundings * std::log1p(unit)); }
 
+bool ends_at_nearest(const Expected& expected, const Accuracy& accuracy) {
+  const bool is_narrowed = expected.value.dtype() != DType::f32 && accuracy.sums != Accuracy::Sums::narrow;
+  return accuracy.rounds_to_nearest || (is_narrowed && accuracy.narrows_to_nearest);
+}
+
 Tolerance requantized_tolerance(const Expected& expected) {
   const double relative = growth(unit_roundoff(DType::f32), requantizing_roundings);
   Tolerance tolerance{expected.magnitude};
@@ -32,7 +37,7 @@ Tolerance sum_tolerance(const Expected& expected, Data data, const Accuracy& acc
   const double unit = unit_roundoff(accumulator);
   const Index terms = (data == Data::impulse ? 1 : expected.terms) + (expected.has_bias ? 1 : 0);
   const Index further = expected.further_roundings;
-  Tolerance tolerance{expected.magnitude, 0, accuracy.rounds_to_nearest, accuracy.keeps_subnormals};
+  Tolerance tolerance{expected.magnitude, 0, ends_at_nearest(expected, accuracy), accuracy.keeps_subnormals};
 
   if (accuracy.sums == Accuracy::Sums::transformed) {
     double largest = 0;
@@ -71,7 +76,8 @@ Tolerance derive_tolerance(const Expected& expected, Data data, const Accuracy& 
   if (expected.kind == Expected::Kind::sum) return sum_tolerance(expected, data, accuracy);
   if (expected.kind == Expected::Kind::requantized) return requantized_tolerance(expected);
   if (expected.kind == Expected::Kind::formula)
-    return {expected.formula_bounds(accuracy), 0, accuracy.rounds_to_nearest, accuracy.keeps_subnormals};
+    return {expected.formula_bounds(accuracy), 0, ends_at_nearest(expected, accuracy),
+            accuracy.keeps_subnormals};
   return {};
 }
 

@@ -68,6 +68,7 @@ Target current_target() {
       .accuracy = {.rounds_to_nearest = false,
                    .keeps_subnormals = false,
                    .has_infinities_and_nans = false,
+                   .narrows_to_nearest = true,
                    .functions = Accuracy::Functions::glsl},
   };
 }

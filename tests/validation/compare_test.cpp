@@ -46,6 +46,8 @@ TEST_CASE("a sum may round either way only where its bound reaches a tie") {
   CHECK(accepts(sum(DType::f16, 2049), 2050));
   CHECK_FALSE(accepts(sum(DType::f16, 2049.01), 2048));
   CHECK(accepts(sum(DType::f16, 2049.01), 2048, {.rounds_to_nearest = false}));
+  CHECK_FALSE(
+      accepts(sum(DType::f16, 2049.01), 2048, {.rounds_to_nearest = false, .narrows_to_nearest = true}));
   CHECK_FALSE(accepts(sum(DType::f16, 2049.01), 2046, {.rounds_to_nearest = false}));
 }
 
