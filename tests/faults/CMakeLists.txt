@@ -1,0 +1,21 @@
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+opcts_test_suite(faults opcts::gpu)
+add_dependencies(faults_tests opcts)
+
+add_executable(list_programs list_programs.cpp)
+target_link_libraries(list_programs PRIVATE opcts::gpu opcts::datasets)
+opcts_compile_options(list_programs)
+
+set(apis --api opencl)
+if(OPCTS_GLES)
+  list(APPEND apis --api gles)
+endif()
+
+file(GLOB families CONFIGURE_DEPENDS planted/*.toml)
+foreach(entries IN LISTS families)
+  cmake_path(GET entries STEM family)
+  add_test(NAME "faults: the quick level catches the faults planted in ${family}"
+           COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/ci/mutation/planted.py
+                   --program $<TARGET_FILE:opcts> ${apis} ${entries})
+endforeach()

@@ -1,0 +1,60 @@
+// list_programs API KERNEL_DIR OUT: for each program N that the quick level builds on the API's device,
+// writes OUT/N.source, and OUT/N.cases with the build options and then the cases that run it, one a line.
+// ci/mutation learns from these which cases reach a line of a kernel.
+
+#include <fmt/os.h>
+
+#include <map>
+
+#include "opcts/datasets/levels.hpp"
+#include "opcts/gpu/devices.hpp"
+#include "opcts/gpu/plan.hpp"
+#include "opcts/gpu/source.hpp"
+
+namespace opcts::gpu {
+namespace {
+
+struct Program {
+  ProgramSource source;
+  std::vector<std::string> cases;
+};
+
+Launches launches_of(const Case& test, const Target& target) {
+  try {
+    const Plan plan(test, operands_of(test, test.signature()), target);
+    return plan.launches(plan.configuration().window.whole());
+  } catch (const Unsupported&) {
+    return {};
+  }
+}
+
+void list_programs(const std::string& api, const KernelLibrary& library, const std::string& out) {
+  const Target target = open_backend(choose_device(api))->target();
+  std::map<std::string, Program> programs;
+  for (const std::string& op : contracts().names()) {
+    datasets::for_each_case(op, datasets::Level::quick, catalog(api), [&](const Case& test) {
+      for (const Launch& launch : launches_of(test, target)) {
+        Program& program = programs[launch.program_key()];
+        if (program.cases.empty()) program.source = program_source(launch, target.api, library);
+        program.cases.push_back(test.name());
+      }
+    });
+  }
+  for (int number = 0; const auto& [key, program] : programs) {
+    const std::string stem = fmt::format("{}/{}", out, number++);
+    fmt::output_file(stem + ".source").print("{}", program.source.text);
+    fmt::output_file(stem + ".cases").print("{}\n{}\n", program.source.options, join(program.cases, "\n"));
+  }
+}
+
+}  // namespace
+}  // namespace opcts::gpu
+
+int main(int count, char** words) try {
+  if (count != 4) opcts::refuse("usage: list_programs API KERNEL_DIR OUT");
+  opcts::gpu::list_programs(words[1], opcts::gpu::KernelLibrary(words[2]), words[3]);
+  return 0;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 2;
+}
