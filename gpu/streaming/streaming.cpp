@@ -13,7 +13,8 @@ constexpr int tuned_preference = 10;
 Objection size_objection(const Job& job) {
   if (job.needs_wide_indices()) return "needs tensors that 32-bit indices reach";
   const auto is_empty = [](const TensorSpec& spec) { return spec.info.elements() == 0; };
-  const bool has_empty = std::ranges::any_of(job.inputs, is_empty) || std::ranges::any_of(job.outputs, is_empty);
+  const bool has_empty =
+      std::ranges::any_of(job.inputs, is_empty) || std::ranges::any_of(job.outputs, is_empty);
   return has_empty ? "needs tensors that are not empty" : "";
 }
 
@@ -25,7 +26,7 @@ bool is_worthwhile(const Job& job) {
 }  // namespace
 
 Index group_size(const Job& job) {
-  return std::bit_floor(static_cast<std::uint64_t>(std::min<Index>(knob("GROUP", 256), job.target->max_local)));
+  return std::bit_floor(static_cast<std::uint64_t>(std::min<Index>(128, job.target->max_local)));
 }
 
 Launch launch_of(const Job& job, const std::string& file, const std::string& entry) {
@@ -39,9 +40,12 @@ Launch& with_groups(Launch& launch, Index groups) {
   return launch;
 }
 
-Launch& with_items(Launch& launch, Index items) { return with_groups(launch, ceil_div(items, launch.local[0])); }
+Launch& with_items(Launch& launch, Index items) {
+  return with_groups(launch, ceil_div(items, launch.local[0]));
+}
 
-// Granlund and Montgomery's multiplier: n / d is (mul_hi(n, magic) + n) >> shift, and below 2^31 the sum fits.
+// Granlund and Montgomery's multiplier: n / d is (mul_hi(n, magic) + n) >> shift, and below 2^31 the sum
+// fits.
 Launch& divisors(Launch& launch, std::initializer_list<Index> values) {
   for (const Index value : values) {
     const int shift = std::bit_width(static_cast<std::uint64_t>(value - 1));

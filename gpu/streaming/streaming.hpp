@@ -1,13 +1,9 @@
 #pragma once
 
-#include <cstdlib>
-
 #include "opcts/gpu/variant.hpp"
 
 // What the tuned variants that are bound by memory bandwidth share. Their kernels include streaming.h.
 namespace opcts::gpu::streaming {
-
-inline Index knob(const char* name, Index fallback) { const char* v = std::getenv(name); return v ? std::atol(v) : fallback; } // KNOB
 
 constexpr Index vector_bytes = 16;
 /// What every full-profile device has.

@@ -23,7 +23,8 @@ Moves in_runs(const StridedCopy& copy) {
   const Index width = copy.dst.width();
   if (run.steps[0] != 1 || run.steps[1] != 1) return {walk, width, width};
   const std::span outer = std::span(walk.axes).subspan(1);
-  Index lanes = std::gcd(std::gcd(vector_bytes / width, run.extent), std::gcd(copy.dst.offset, copy.src.offset));
+  Index lanes =
+      std::gcd(std::gcd(vector_bytes / width, run.extent), std::gcd(copy.dst.offset, copy.src.offset));
   for (const Walk::Axis& axis : outer) lanes = std::gcd(lanes, std::gcd(axis.steps[0], axis.steps[1]));
   run.extent /= lanes;
   for (Walk::Axis& axis : outer) axis.steps = {axis.steps[0] / lanes, axis.steps[1] / lanes};
@@ -53,11 +54,13 @@ std::optional<Moves> gathered(const StridedCopy& copy) {
 // Once neighbouring work-items fill whole cache lines of `dst`, the rest go in the order of `src`, so that
 // those that share its lines run together.
 void order_for_cache(Moves& moves) {
-  const Index line_bytes = knob("LINE", 128);
+  constexpr Index line_bytes = 128;
   std::vector<Walk::Axis>& axes = moves.walk.axes;
   auto rest = axes.begin();
-  for (Index bytes = moves.store_bytes; rest != axes.end() && bytes < line_bytes; ++rest) bytes *= rest->extent;
-  std::ranges::stable_sort(rest, axes.end(), {}, [](const Walk::Axis& axis) { return std::abs(axis.steps[1]); });
+  for (Index bytes = moves.store_bytes; rest != axes.end() && bytes < line_bytes; ++rest)
+    bytes *= rest->extent;
+  std::ranges::stable_sort(rest, axes.end(), {},
+                           [](const Walk::Axis& axis) { return std::abs(axis.steps[1]); });
 }
 
 Launch launch_copy(const Job& job, const StridedCopy& copy, Moves moves) {
@@ -66,7 +69,7 @@ Launch launch_copy(const Job& job, const StridedCopy& copy, Moves moves) {
   launch.define("ELEMENT_BYTES", moves.load_bytes).define("GATHER", moves.load_bytes != moves.store_bytes);
   launch.tensor(copy.dst, moves.store_bytes).tensor(copy.src, moves.load_bytes);
   for (const Index step : moves.lane_bit_steps) launch.word(step);
-  moves.walk.add_to(launch, std::min<Index>(knob("FLIGHT", 32) / moves.store_bytes, knob("MOSTREP", 8)));
+  moves.walk.add_to(launch, std::min<Index>(2 * vector_bytes / moves.store_bytes, 8));
   return launch;
 }
 
@@ -93,20 +96,23 @@ void add_copy_variants(Registry<Variant>& registry, const Rearrangement& rearran
                        .preference = [](const Job&) { return 1; },
                        .window_step = rearrangement.window_step,
                        .launches = launches(false)});
-  add_tuned(registry,
-            {.op = rearrangement.op,
-             .name = "gather",
-             .placement_objection =
-                 [=](const Job& job) {
-                   const bool fits = every_copy(job, [](const StridedCopy& copy) { return gathered(copy).has_value(); });
-                   return fits ? "" : "needs elements of up to 4 bytes that fill aligned 16-byte vectors by pairs";
-                 },
-             .preference =
-                 [=](const Job& job) {
-                   return every_copy(job, [](const StridedCopy& copy) { return in_runs(copy).load_bytes < 8; }) ? 2 : 0;
-                 },
-             .window_step = rearrangement.window_step,
-             .launches = launches(true)});
+  add_tuned(
+      registry,
+      {.op = rearrangement.op,
+       .name = "gather",
+       .placement_objection =
+           [=](const Job& job) {
+             const bool fits =
+                 every_copy(job, [](const StridedCopy& copy) { return gathered(copy).has_value(); });
+             return fits ? "" : "needs elements of up to 4 bytes that fill aligned 16-byte vectors by pairs";
+           },
+       .preference =
+           [=](const Job& job) {
+             return every_copy(job, [](const StridedCopy& copy) { return in_runs(copy).load_bytes < 8; }) ? 2
+                                                                                                          : 0;
+           },
+       .window_step = rearrangement.window_step,
+       .launches = launches(true)});
 }
 
 }  // namespace opcts::gpu::streaming

@@ -29,7 +29,8 @@ Launch with_operands(const Job& job, const Box& part) {
 }
 
 Objection needs_vectors(const Job& job) {
-  const bool fits = has_whole_vectors(job.input(), lanes_of(job)) && has_whole_vectors(job.output(), lanes_of(job));
+  const bool fits =
+      has_whole_vectors(job.input(), lanes_of(job)) && has_whole_vectors(job.output(), lanes_of(job));
   return fits ? "" : "needs each pixel's channels in aligned 16-byte vectors";
 }
 
@@ -50,12 +51,13 @@ Index pitch_words(const Sliding& sliding) { return sliding.taps() * vector_bytes
 // Of the tiles that fit in local memory, the one that reads the fewest windows in all.
 std::optional<Tile> tile_for(const Case& test) {
   const auto [size, sliding] = Col2im::from(test);
-  const Index capacity = knob("COLB", local_memory_bytes) / 4 / pitch_words(sliding);
+  const Index capacity = local_memory_bytes / 4 / pitch_words(sliding);
   std::optional<Tile> best;
   Index least_read = 0;
   for (const Index most_across : {64, 32, 16, 8, 4, 1}) {
     const Index w = even_piece(size.w, most_across * sliding.stride.w);
-    const Index across = std::min(ceil_div(w + sliding.kernel.w - 1, sliding.stride.w), sliding.columns().positions(size.w));
+    const Index across =
+        std::min(ceil_div(w + sliding.kernel.w - 1, sliding.stride.w), sliding.columns().positions(size.w));
     const Index most_h = capacity / across * sliding.stride.h - sliding.kernel.h + 1;
     if (most_h < 1 || across > capacity) continue;
     const Index h = even_piece(size.h, most_h);
@@ -70,7 +72,8 @@ std::optional<Tile> tile_for(const Case& test) {
 
 Objection staged_objection(const Case& test, const Signature& /*signature*/) {
   const Objection objection = objection_for(Layout::nchw, test);
-  return !objection.empty() || tile_for(test) ? objection : "needs the windows around a pixel to fit in 32 KiB";
+  return !objection.empty() || tile_for(test) ? objection
+                                              : "needs the windows around a pixel to fit in 32 KiB";
 }
 
 Launches staged_launches(const Job& job, const Box& part) {
@@ -91,14 +94,18 @@ Launches staged_launches(const Job& job, const Box& part) {
 void add_col2im_tuned(Registry<Variant>& registry) {
   add_tuned(registry, {.op = "col2im",
                        .name = "vector",
-                       .objection = [](const Case& test, const Signature&) { return objection_for(Layout::nhwc, test); },
+                       .objection = [](const Case& test,
+                                       const Signature&) { return objection_for(Layout::nhwc, test); },
                        .placement_objection = needs_vectors,
                        .window_step = whole_images,
                        .launches = vector_launches});
   add_tuned(registry, {.op = "col2im",
                        .name = "staged",
                        .objection = staged_objection,
-                       .placement_objection = [](const Job& job) { return job.input().strides[2] == 1 ? "" : "needs contiguous input rows"; },
+                       .placement_objection =
+                           [](const Job& job) {
+                             return job.input().strides[2] == 1 ? "" : "needs contiguous input rows";
+                           },
                        .window_step = whole_images,
                        .launches = staged_launches});
 }

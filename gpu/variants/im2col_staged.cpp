@@ -7,7 +7,10 @@ namespace {
 
 using namespace streaming;
 
-#define most_patch_bytes knob("PATCH", 16 << 10) // KNOB
+constexpr Index most_patch_bytes = 16 << 10;
+/// What a group aims to write: in all, and in one piece.
+constexpr Index tile_bytes = 32 << 10;
+constexpr Index run_bytes = 512;
 
 /// The channels and windows of one group.
 struct Tile {
@@ -16,7 +19,8 @@ struct Tile {
   Index w;
 
   Size2 patch(const Sliding& sliding) const {
-    return {(h - 1) * sliding.stride.h + sliding.rows().span(), (w - 1) * sliding.stride.w + sliding.columns().span()};
+    return {(h - 1) * sliding.stride.h + sliding.rows().span(),
+            (w - 1) * sliding.stride.w + sliding.columns().span()};
   }
   /// Odd, which spreads the channels of an nchw patch over the banks.
   Index plane_pitch(const Sliding& sliding) const { return patch(sliding).h * patch(sliding).w | 1; }
@@ -25,13 +29,13 @@ struct Tile {
 // Enough channels for long runs in the output, then enough windows that the halo is a small share.
 Tile tile_for(const Sliding& sliding, Size2 windows, Index channels, Index width, bool channels_last) {
   const Index lanes = channels_last ? 1 : 2 * vector_bytes / width;
-  const Index wanted = channels_last ? knob("RUN", 256) / width : ceil_div(2 * knob("RUN", 256), sliding.taps() * width);
+  const Index wanted = ceil_div(run_bytes, channels_last ? width : sliding.taps() * width);
   Tile tile{std::min(round_up(even_piece(channels, round_up(wanted, lanes)), lanes), channels)};
-  const Index count = std::max<Index>(knob("OUTB", 32 << 10) / (tile.c * sliding.taps() * width), 1);
-  tile.w = even_piece(windows.w, std::max(std::min<Index>(count, knob("TW", 32)), count / windows.h));
+  const Index count = std::max<Index>(tile_bytes / (tile.c * sliding.taps() * width), 1);
+  tile.w = even_piece(windows.w, std::max(std::min<Index>(count, 32), count / windows.h));
   tile.h = even_piece(windows.h, count / tile.w);
   while (tile.c * tile.plane_pitch(sliding) * width > most_patch_bytes) {
-    Index& largest = tile.h * tile.w == 1 ? tile.c : tile.h * 4 > tile.w ? tile.h > 1 ? tile.h : tile.w : tile.w;
+    Index& largest = tile.h * tile.w == 1 ? tile.c : tile.h > ceil_div(tile.w, 4) ? tile.h : tile.w;
     largest = ceil_div(largest, 2);
   }
   return tile;
@@ -41,7 +45,9 @@ Objection objection(const Case& test, const Signature& /*signature*/) {
   if (element_size(test.dtype()) == 8) return "needs elements of up to 4 bytes";
   const Sliding sliding = Sliding::from(test);
   const Index most = most_patch_bytes / vector_bytes - 1;
-  return sliding.rows().span() <= most / sliding.columns().span() ? "" : "needs a window that spans under 1,024 pixels";
+  return sliding.rows().span() <= most / sliding.columns().span()
+             ? ""
+             : "needs a window that spans under 1,024 pixels";
 }
 
 Objection placement_objection(const Job& job) {

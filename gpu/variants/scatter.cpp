@@ -8,7 +8,7 @@ namespace {
 
 using namespace streaming;
 
-#define tile_bytes knob("TILE", 16 << 10) // KNOB
+constexpr Index tile_bytes = 8 << 10;
 
 struct Rows {
   explicit Rows(const TensorInfo& info) : height(info.image().h), width(info.image().w) {
@@ -42,7 +42,8 @@ Tiling tiling_of(const Job& job) {
   const Index lanes = vector_bytes / job.output().width();
   const Index together = std::min({job.test.size2("stride").h, out.count(), capacity / out.depth, Index{8}});
   if (together * out.length() <= capacity) {
-    const Index rows = together * even_piece(ceil_div(out.count(), together), capacity / out.length() / together);
+    const Index rows =
+        together * even_piece(ceil_div(out.count(), together), capacity / out.length() / together);
     return {rows, out.width, out.length(), ceil_div(out.count(), rows), 1};
   }
   const Index pixels = even_piece(out.width, capacity / together / out.depth);
@@ -53,11 +54,12 @@ Tiling tiling_of(const Job& job) {
 Objection objection(const Case& test, const Signature& signature) {
   if (element_size(test.dtype()) == 8) return "needs elements of up to 4 bytes";
   const bool fits = Rows(signature.inputs[0]).depth * element_size(test.dtype()) <= tile_bytes;
-  return fits ? "" : "needs a pixel's channels to fit in 16 KiB";
+  return fits ? "" : "needs a pixel's channels to fit in 8 KiB";
 }
 
 Objection needs_dense_tensors(const Job& job) {
-  const bool dense = is_dense(job.input()) && is_dense(job.output()) && is_dense(job.input(job.inputs.size() - 1));
+  const bool dense =
+      is_dense(job.input()) && is_dense(job.output()) && is_dense(job.input(job.inputs.size() - 1));
   return dense ? "" : "needs dense tensors";
 }
 
@@ -65,7 +67,7 @@ Launch with_tensors(const Job& job, const Box& part, const char* entry) {
   const View dst = images_of(job.output(), part);
   const View src = images_of(job.input(), part);
   Launch launch = launch_of(job, "scatter", entry);
-  launch.define("ELEMENT_BYTES", dst.width()).define("INDEXED", job.inputs.size() > 1).define("BATCH", knob("BATCH", 4));
+  launch.define("ELEMENT_BYTES", dst.width()).define("INDEXED", job.inputs.size() > 1);
   return launch.tensor(dst).word(dst.strides[0]).tensor(src).word(src.strides[0]);
 }
 
@@ -77,7 +79,8 @@ Launch with_tiles(Launch launch, const Job& job, const Box& part, const Sliding&
   const Index vectors = ceil_div(tiling.rows * tiling.pitch * width, vector_bytes) + 1;
   launch.local_memory(vectors * vector_bytes);
   words(launch, {vectors, repeated_in_word(job.outputs[0].info.zero_bits(), width)});
-  words(divisors(launch, {tiling.pieces, tiling.bands}), {tiling.rows, tiling.pixels, tiling.pitch, out.count()});
+  words(divisors(launch, {tiling.pieces, tiling.bands}),
+        {tiling.rows, tiling.pixels, tiling.pitch, out.count()});
   divisors(words(divisors(launch, {out.height}), {out.width, out.depth}), {out.length()});
   divisors(words(launch, {in.height, window.kernel.h, window.pad.top}), {window.stride.h});
   divisors(words(launch, {in.width, window.kernel.w, window.pad.left}), {window.stride.w});
@@ -127,7 +130,8 @@ Launches unpool(const Job& job, const Box& part) {
 
 Objection unpool_objection(const Job& job) {
   const TensorSpec& input = job.inputs[0];
-  if (!job.test.is_default("valid") || input.valid != Box::whole(input.info.shape)) return "needs a wholly valid input";
+  if (!job.test.is_default("valid") || input.valid != Box::whole(input.info.shape))
+    return "needs a wholly valid input";
   return needs_dense_tensors(job);
 }
 

@@ -5,6 +5,8 @@
 // the same piece of each of them.
 #include "streaming.h"
 
+#define LOADS 8
+
 // Where input `i` of an image goes, counted from the start of that image's output.
 #if INDEXED
 #define TARGETS                                                                                     \
@@ -70,10 +72,10 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
   const int rows_at_once = pieces == 1 ? end_row - first_row : 1;
   for (int row = first_row; row < end_row; row += rows_at_once) {
     const int end = ((row + rows_at_once - 1) * src_width + end_x) * depth;
-    for (int first = (row * src_width + first_x) * depth + item; first < end; first += BATCH * GROUP) {
-      element values[BATCH];
-      uint index[BATCH];
-      UNROLLED(k, BATCH) {
+    for (int first = (row * src_width + first_x) * depth + item; first < end; first += LOADS * GROUP) {
+      element values[LOADS];
+      uint index[LOADS];
+      UNROLLED(k, LOADS) {
         const int i = first + k * GROUP;
         if (i >= end) continue;
         values[k] = src[src_offset + image * src_image + i];
@@ -81,7 +83,7 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
         index[k] = indices[indices_offset + image * src_image + i];
 #endif
       }
-      UNROLLED(k, BATCH) {
+      UNROLLED(k, LOADS) {
         const int i = first + k * GROUP;
         if (i >= end) continue;
         int down = TARGET(i, index[k]) - start;
