@@ -3,22 +3,6 @@
 namespace opcts {
 namespace {
 
-constexpr std::string_view windows_hold_input = "every window must hold an input element";
-
-Index pooled_extent(const SlidingAxis& axis, Index extent, bool ceil) {
-  const Index windows = axis.positions(extent, ceil);
-  const auto require_input = [&](Index window) {
-    require(axis.window_reads(window, extent, 0, extent) != Reads::nothing, windows_hold_input,
-            "the one that starts at {} on an axis of {} holds only pad", axis.tap_position(window, 0),
-            extent);
-  };
-  // A window that starts inside the input holds its first tap.
-  for (Index window = 0; window < windows && axis.tap_position(window, 0) < 0; ++window)
-    require_input(window);
-  require_input(windows - 1);
-  return windows;
-}
-
 Signature signature_of(const Case& test) {
   const MaxPool params = MaxPool::from(test);
   const TensorInfo input = test.input();
@@ -41,6 +25,20 @@ Box valid_region(const Case& test, const Signature& signature, const Box& input_
 
 }  // namespace
 
+Index pooled_extent(const SlidingAxis& axis, Index extent, bool ceil) {
+  const Index windows = axis.positions(extent, ceil);
+  const auto require_input = [&](Index window) {
+    require(axis.window_reads(window, extent, 0, extent) != Reads::nothing, rules::windows_hold_input,
+            "the one that starts at {} on an axis of {} holds only pad", axis.tap_position(window, 0),
+            extent);
+  };
+  // A window that starts inside the input holds its first tap.
+  for (Index window = 0; window < windows && axis.tap_position(window, 0) < 0; ++window)
+    require_input(window);
+  require_input(windows - 1);
+  return windows;
+}
+
 TensorInfo MaxPool::output(const TensorInfo& input) const {
   sliding.validate();
   const auto [n, c, h, w] = input.image();
@@ -58,7 +56,7 @@ void add_max_pool(Registry<Contract>& registry) {
           .outputs = {"output", "indices"},
           .keys = Sliding::keys({"kernel", "stride", "pad", "dilation"},
                                 {flag_key("ceil", "rounds the number of windows up"), index_scope_key()}),
-          .rules = {rules::rank_four, rules::window_fits, windows_hold_input, rules::indices_fit},
+          .rules = {rules::rank_four, rules::window_fits, rules::windows_hold_input, rules::indices_fit},
           .fills = {"distinct", "special", "ties"},
           .extra_fills = {"negative", "lowest", "nan"},
           .signature = signature_of,

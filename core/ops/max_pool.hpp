@@ -17,4 +17,11 @@ struct MaxPool {
   TensorInfo output(const TensorInfo& input) const;
 };
 
+/// How many windows fit along an axis. Refuses one that holds only pad.
+Index pooled_extent(const SlidingAxis& axis, Index extent, bool ceil);
+
+namespace rules {
+constexpr std::string_view windows_hold_input = "every window must hold an input element";
+}
+
 }  // namespace opcts

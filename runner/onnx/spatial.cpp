@@ -11,10 +11,6 @@ int spatial_axes(const Node& node, int position = 0) {
   return axes;
 }
 
-Index same_pad(const SlidingAxis& axis, Index extent) {
-  return std::max<Index>(0, axis.covered_extent(ceil_div(extent, axis.stride)) - extent);
-}
-
 }  // namespace
 
 TensorInfo image_input(const Node& node, int position) {
@@ -47,6 +43,10 @@ Sliding sliding_of(const Node& node, Size2 kernel) {
   if (sliding.pad != Border{} && auto_pad_of(node) != AutoPad::not_set)
     skip(reasons::ambiguous, "{} has both pads and auto_pad", node.op_type);
   return sliding;
+}
+
+Index same_pad(const SlidingAxis& axis, Index extent) {
+  return std::max<Index>(0, axis.covered_extent(ceil_div(extent, axis.stride)) - extent);
 }
 
 Border split_pad(Size2 total, AutoPad auto_pad) {

@@ -19,6 +19,9 @@ AutoPad auto_pad_of(const Node& node);
 /// From strides, dilations and pads. It leaves auto_pad to the caller.
 Sliding sliding_of(const Node& node, Size2 kernel);
 
+/// The pad, of both ends together, that SAME_UPPER and SAME_LOWER add to an axis with none.
+Index same_pad(const SlidingAxis& axis, Index extent);
+
 /// Divides each axis's pad between its ends, rounding half of it down. The odd element goes at the end for
 /// SAME_UPPER, and otherwise at the beginning.
 Border split_pad(Size2 total, AutoPad auto_pad);

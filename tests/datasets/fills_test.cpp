@@ -83,7 +83,8 @@ TEST_CASE("in the impulse fill no sum has two terms") {
 
 // Whether nearly all of the valid output is one value, or at the ends of a quantized range.
 bool tells_little(const Case& test, const Tensor& output) {
-  const Box valid = valid_output_of(test, test.signature(), valid_input_of(test));
+  const Signature signature = test.signature();
+  const Box valid = signature.output_part(0, valid_output_of(test, signature, valid_input_of(test)));
   const Dims strides = dense_strides(output.shape());
   const DType dtype = output.dtype();
   Index telling = 0;

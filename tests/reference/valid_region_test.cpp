@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "opcts/core/backend.hpp"
 #include "opcts/core/number.hpp"
 #include "opcts/core/ops/max_unpool.hpp"
 #include "opcts/datasets/inputs.hpp"
@@ -16,19 +17,44 @@ namespace {
 
 using Taint = std::vector<bool>;
 
-// An output depends on an invalid input if it changes, or turns NaN, when the invalid inputs do.
-Taint trace_through_reference(const Case& test, const Box& valid) {
-  std::vector<Tensor> inputs = datasets::make_inputs(test, datasets::rounds_of(test)[0], 1);
-  const Tensor clean = reference::expect(test, inputs)[0].value;
-  Taint taint(clean.size());
+// Marks the elements for which the two accept different results.
+void mark_changes(const Expected& clean, const Expected& spoiled, Taint& taint) {
+  for (Index i = 0; i < clean.value.size(); ++i)
+    taint[i] = taint[i] || spoiled.value.bits(i) != clean.value.bits(i);
+  std::vector<std::pair<Index, Bits>> changed;
+  std::ranges::set_symmetric_difference(clean.alternatives, spoiled.alternatives,
+                                        std::back_inserter(changed));
+  for (const auto& alternative : changed) taint[alternative.first] = true;
+  if (!clean.formula_bounds) return;
+  const std::vector<double> before = clean.formula_bounds({});
+  const std::vector<double> after = spoiled.formula_bounds({});
+  for (std::size_t i = 0; i < before.size(); ++i)
+    taint[i] = taint[i] || (std::isinf(after[i]) && !std::isinf(before[i]));
+}
+
+// An output depends on an invalid input if what is accepted for it changes when the invalid inputs do.
+void trace_through_reference(const Case& test, std::vector<Tensor> inputs, const Box& valid, Index output,
+                             Taint& taint) {
+  const Expected clean = reference::expect(test, inputs)[output];
   for (const double spoiler : {double{NAN}, 12345.678, -12345.678}) {
     Index element = 0;
     for_each_point(Box::whole(inputs[0].shape()), [&](const Dims& at) {
       if (!valid.contains(at)) inputs[0].set_bits(element, encode(test.dtype(), spoiler));
       ++element;
     });
-    const Tensor spoiled = reference::expect(test, inputs)[0].value;
-    for (Index i = 0; i < clean.size(); ++i) taint[i] = taint[i] || spoiled.bits(i) != clean.bits(i);
+    mark_changes(clean, reference::expect(test, inputs)[output], taint);
+  }
+}
+
+Taint trace(const Case& test, const Box& valid, Index output) {
+  std::vector<Tensor> inputs = datasets::make_inputs(test, datasets::rounds_of(test)[0], 1);
+  Taint taint(test.signature().outputs[output].elements());
+  trace_through_reference(test, inputs, valid, output, taint);
+  if (test.op() != "gather") return taint;
+  // Other indices could reach either end of the axis.
+  for (const Bits index : {Bits{0}, ~Bits{0}}) {
+    fill_bits(inputs[1].bytes(), element_size(inputs[1].dtype()), index);
+    trace_through_reference(test, inputs, valid, output, taint);
   }
   return taint;
 }
@@ -65,11 +91,11 @@ Box draw_box(const Dims& shape) {
 // be.
 bool region_follows_trace(const Case& test) {
   const Signature signature = test.signature();
-  const Dims& shape = signature.outputs[0].shape;
+  const Index output = signature.origins.empty() ? 0 : draw(0, std::ssize(signature.outputs) - 1);
+  const Dims& shape = signature.outputs[output].shape;
   const Box valid = draw_box(test.shape());
-  const Box region = valid_output_of(test, signature, valid);
-  const Taint taint =
-      test.op() == "max_unpool" ? trace_unpooling(test, valid) : trace_through_reference(test, valid);
+  const Box region = signature.output_part(output, valid_output_of(test, signature, valid));
+  const Taint taint = test.op() == "max_unpool" ? trace_unpooling(test, valid) : trace(test, valid, output);
 
   Box hull{shape, Dims::filled(shape.rank(), 0)};
   Index untainted = 0;
@@ -96,6 +122,8 @@ TEST_CASE("every valid-region rule agrees with a brute-force trace of dependenci
     std::erase_if(cases, [](const Case& test) {
       const Index outputs = test.signature().outputs[0].elements();
       const Index inputs = test.shape().product();
+      // A scalar has no empty region.
+      if (test.signature().outputs[0].shape.rank() == 0) return true;
       return !is_float(test.dtype()) || !test.is_default("fill") || !test.is_default("valid") ||
              std::min(inputs, outputs) == 0 || inputs + outputs > 1500;
     });

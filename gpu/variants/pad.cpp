@@ -1,0 +1,51 @@
+#include "opcts/core/ops/pad.hpp"
+
+#include <algorithm>
+
+#include "opcts/gpu/variant.hpp"
+
+namespace opcts::gpu {
+namespace {
+
+Launches pad(const Job& job, const Box& part) {
+  const Pad params = Pad::from(job.test);
+  const View src = job.input().bits();
+  Dims before = Dims::filled(max_rank, 0);
+  for (int axis = 0; axis < part.rank(); ++axis)
+    before[max_rank - part.rank() + axis] = std::max<Index>(params.before[axis], 0);
+  const Bits filler = params.value.value_or(job.inputs[0].info.zero_bits());
+  return {Portable(job, "pad", part, Axes::any_rank)
+              .in("src", src.part(params.kept(src.shape)))
+              .out("dst", job.output().bits())
+              .indices("before", before)
+              .index("mode", static_cast<Index>(params.mode))
+              .word("filler_low", filler)
+              .word("filler_high", filler >> 32)};
+}
+
+Portable blocks(const Job& job, const Box& part) {
+  const auto [block, border] = BatchSpace::from(job.test);
+  return Portable(job, job.test.op(), part)
+      .in("src", job.input().bits())
+      .out("dst", job.output().bits())
+      .index("block_h", block.h)
+      .index("block_w", block.w)
+      .index("top", border.top)
+      .index("left", border.left);
+}
+
+Launches space_to_batch(const Job& job, const Box& part) {
+  return {blocks(job, part).word("zero", job.inputs[0].info.zero_bits())};
+}
+
+Launches batch_to_space(const Job& job, const Box& part) { return {blocks(job, part)}; }
+
+}  // namespace
+
+void add_pad(Registry<Variant>& registry) {
+  add_variant(registry, {.op = "pad", .launches = pad});
+  add_variant(registry, {.op = "space_to_batch", .launches = space_to_batch});
+  add_variant(registry, {.op = "batch_to_space", .launches = batch_to_space});
+}
+
+}  // namespace opcts::gpu

@@ -1,0 +1,74 @@
+#include "opcts/core/ops/pool.hpp"
+
+#include "opcts/core/number.hpp"
+#include "opcts/gpu/variant.hpp"
+
+namespace opcts::gpu {
+namespace {
+
+constexpr int slots = 4;
+
+// `kernel` with what pool_window.h needs.
+Portable over_windows(const Job& job, const std::string& kernel, const Box& part, const View& src,
+                      const View& dst) {
+  const std::vector<SlidingAxis> windows = AvgPool::from(job.test).windows;
+  const int leading = max_rank - part.rank();
+  const Dims zeros = Dims::filled(slots, 0);
+  const Dims ones = Dims::filled(slots, 1);
+  Dims channel_stride = Dims::filled(max_rank, 0);
+  for (int axis = 0; axis < part.rank(); ++axis) channel_stride[leading + axis] = src.strides[axis];
+  Dims slot_axis = zeros, stride = zeros, before = zeros, after = zeros, pitch = zeros, tap_pitch = zeros;
+  Dims extent = ones, taps = ones, dilation = ones;
+  int axis = first_spatial_axis(job.inputs[0].info);
+  int slot = slots - static_cast<int>(windows.size());
+  for (const SlidingAxis& window : windows) {
+    slot_axis[slot] = leading + axis;
+    extent[slot] = src.shape[axis];
+    pitch[slot] = std::exchange(channel_stride[leading + axis], 0);
+    tap_pitch[slot] = pitch[slot] * window.dilation;
+    taps[slot] = window.kernel;
+    stride[slot] = window.stride;
+    dilation[slot] = window.dilation;
+    before[slot] = window.before;
+    after[slot] = window.after;
+    ++axis;
+    ++slot;
+  }
+  return Portable(job, kernel, part, Axes::any_rank)
+      .in("src", src)
+      .out("dst", dst)
+      .indices("channel_stride", channel_stride)
+      .indices("slot_axis", slot_axis)
+      .indices("extent", extent)
+      .indices("pitch", pitch)
+      .indices("tap_pitch", tap_pitch)
+      .indices("taps", taps)
+      .indices("stride", stride)
+      .indices("dilation", dilation)
+      .indices("before", before)
+      .indices("after", after)
+      .loop_turns(taps[0] * taps[1] * taps[2] * (repeat_turns(taps[3]) + 1) + 4 * (max_rank + 1));
+}
+
+Launches mean(const Job& job, const Box& part) {
+  return {over_windows(job, "avg_pool", part, job.input(), job.output())
+              .index("count_pad", AvgPool::from(job.test).count_pad ? 1 : 0)};
+}
+
+Launches maximum(const Job& job, const Box& part) {
+  const DType dtype = job.test.dtype();
+  const Bits sign_bit = element_size(dtype) == 8 ? top_bit(dtype) >> 32 : top_bit(dtype);
+  return {over_windows(job, "global_max_pool", part, job.input().bits(), job.output().bits())
+              .word("sign_bit", traits(dtype).is_signed ? sign_bit : 0)
+              .word("infinity", is_float(dtype) ? highest_bits(dtype) : 0)};
+}
+
+}  // namespace
+
+void add_pool(Registry<Variant>& registry) {
+  add_variant(registry, {.op = "avg_pool", .takes_half = true, .launches = mean});
+  add_variant(registry, {.op = "global_avg_pool", .takes_half = true, .launches = mean});
+  add_variant(registry, {.op = "global_max_pool", .launches = maximum});
+}
+
+}  // namespace opcts::gpu
