@@ -91,7 +91,11 @@ Index programs_built(const Backend& backend) {
 std::uint64_t digest_of_kernels(const std::string& kernel_dir) {
   const gpu::KernelLibrary library(kernel_dir);
   NameSet files;
-  for (const auto& [name, text] : library.replacements()) files.add(fmt::format("{}/{}", name, text));
+  for (const auto& [name, embedded] : gpu::embedded_kernel_files()) {
+    const auto replaced = library.replacements().find(name);
+    files.add(
+        fmt::format("{}/{}", name, replaced != library.replacements().end() ? replaced->second : embedded));
+  }
   return files.digest;
 }
 

@@ -52,6 +52,7 @@ class Run : public Command {
                  .kernel_dir = device_.kernel_dir,
                  .selection = selection_.text(),
                  .shard = shard_};
+    if (!device_.plugin.empty()) info.kernel_digest = digest_of_file(device_.plugin);
     CaseQueue queue = list_cases(*selection, api, baseline, info);
     selection.reset();
     info.device = executor->device();
@@ -111,7 +112,7 @@ class Run : public Command {
     try {
       Supervisor(executor, recorder, policy_).run(queue);
       if (!policy_.stops_at_first_failure)
-        shrink_findings(executor, recorder.findings(), catalog, policy_, shrink_seconds_);
+        shrink_findings(executor, recorder, catalog, policy_, shrink_seconds_);
     } catch (const RunStopped& stopped) {
       stop_cause = stopped.what();
     }

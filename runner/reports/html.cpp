@@ -21,7 +21,7 @@ body { font: 15px/1.45 system-ui, sans-serif; color: #1c2127; max-width: 1180px;
 h1 { font-size: 20px; padding: 12px 16px; border-radius: 6px; color: #fff; background: #8a5a00 }
 h1.pass { background: #1b7a3d } h1.fail { background: #b3261e }
 h2 { font-size: 18px; margin: 26px 0 8px } h3 { font-size: 15px; margin: 0 0 4px } p { margin: 4px 0 }
-table { border-collapse: collapse } th, td { padding: 2px 10px; text-align: left; vertical-align: top }
+table { border-collapse: collapse } th { white-space: nowrap } th, td { padding: 2px 10px; text-align: left; vertical-align: top }
 code, pre { font: 12.5px/1.4 ui-monospace, monospace; overflow-wrap: anywhere }
 pre { white-space: pre-wrap; background: #f4f5f7; padding: 8px 10px; margin: 8px 0 0; border-radius: 4px }
 .matrix td, .matrix th { border: 2px solid #fff; font-size: 13.5px; white-space: nowrap }
@@ -132,7 +132,8 @@ void add_finding(const Element& body, const Finding& finding, std::size_t number
   Result brief = finding.example;
   brief.reason = clipped(brief.reason, max_details_bytes);
   text.add("pre").text(clipped(details_of(brief), 2 * max_details_bytes));
-  if (finding.example.where) draw_errors(article, *finding.example.where);
+  const std::optional<Result>& shown = finding.illustration;
+  if (shown && shown->where) draw_errors(article, *shown->where, name_text(shown->name));
 }
 
 void add_findings(const Element& body, const std::vector<Finding>& findings) {
@@ -174,7 +175,7 @@ void add_changes(const Element& body, const Tally& tally) {
 
 void add_tolerances(const Element& body, const Tally& tally) {
   const Element table = add_table(body, "Tolerance used by passing cases",
-                                  {"Operator", "Share of the bound", "", "Nearest case"});
+                                  {"Operator", "Share of its bound", "", "Nearest case"});
   for (const auto& [name, op] : tally.operators) {
     if (std::ranges::none_of(op.by_dtype, [](const auto& entry) { return entry.second.passed > 0; }))
       continue;

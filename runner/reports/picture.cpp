@@ -61,7 +61,7 @@ void draw_cells(const Element& parent, const ErrorMap& map, const std::vector<st
 
 }  // namespace
 
-void draw_errors(const Element& parent, const ErrorMap& map) {
+void draw_errors(const Element& parent, const ErrorMap& map, const std::string& case_name) {
   const Element figure = parent.add("figure");
   const int rows = map.shape.rank() - 2;
   for (int axis = 0; axis < rows; ++axis) {
@@ -78,7 +78,7 @@ void draw_errors(const Element& parent, const ErrorMap& map) {
   }
   if (map.is_partial)
     caption += fmt::format(" Only the first {} errors are drawn.", validation::Failure::max_positions);
-  figure.add("figcaption").text(caption);
+  figure.add("figcaption").text(caption + " From ").add("code").text(case_name);
 }
 
 }  // namespace opcts::runner

@@ -23,6 +23,22 @@ std::optional<Case> case_named(const std::string& name) {
 
 double size_of(const std::optional<Case>& test) { return test ? fixtures::work_of(*test) : 0; }
 
+/// Higher for one element to a cell, a fair number of them, and padding and a valid region to see.
+Index picture_quality(const ErrorMap& map) {
+  constexpr Index enough_cells = 12;
+  const int rows = map.shape.rank() - 2;
+  if (map.is_partial || map.elements_per_cell(rows) * map.elements_per_cell(rows + 1) > 1) return 0;
+  return std::min(map.shape[rows], enough_cells) * std::min(map.shape[rows + 1], enough_cells) *
+         (map.padding == Border{} ? 1 : 2) * (map.valid == Box::whole(map.shape) ? 1 : 2);
+}
+
+bool illustrates_better(const Result& result, const std::optional<Result>& other) {
+  if (!result.where) return false;
+  if (!other || !other->where) return true;
+  const Index lead = picture_quality(*result.where) - picture_quality(*other->where);
+  return lead != 0 ? lead > 0 : result.name < other->name;
+}
+
 }  // namespace
 
 std::string to_string(const FindingKey& key) {
@@ -41,6 +57,7 @@ Index Findings::add_failure(const Result& result) {
     group.finding.shrunk_from.clear();
     group.example_size = size;
   }
+  if (illustrates_better(result, group.finding.illustration)) group.finding.illustration = result;
   return ++group.finding.count;
 }
 

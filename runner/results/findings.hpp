@@ -36,6 +36,8 @@ struct Finding {
   std::string shrunk_from;
   /// Such as "only dtype=f16 with an odd width". Empty if nothing stands out.
   std::string in_common;
+  /// The failure whose picture shows the most, since a smallest case has no room for a pattern.
+  std::optional<Result> illustration;
 };
 
 class Findings {

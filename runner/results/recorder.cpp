@@ -142,9 +142,7 @@ Recorder::Recorder(const RecorderOptions& options, RunInfo info, Baseline baseli
     : state_(std::make_unique<State>(options.out, std::move(info), std::move(baseline))) {
   State& state = *state_;
   state.baseline.require_device(state.info.device);
-  if (!state.info.kernel_dir.empty() && state.info.kernel_digest == 0) {
-    state.info.kernel_digest = digest_of_kernels(state.info.kernel_dir);
-  }
+  if (state.info.kernel_digest == 0) state.info.kernel_digest = digest_of_kernels(state.info.kernel_dir);
   state.console.print(describe(state.info.device) + "\n");
   if (!state.info.kernel_dir.empty()) state.console.print("Kernels from " + state.info.kernel_dir + "\n");
   if (state.folder.empty()) return;
@@ -174,6 +172,8 @@ void Recorder::log(std::string_view text) {
     state_->console.print(text, stderr);
   }
 }
+
+void Recorder::say(std::string_view text) { state_->console.print(text); }
 
 bool Recorder::has_earlier(std::string_view name) const {
   return std::ranges::binary_search(state_->earlier, digest_of(name));

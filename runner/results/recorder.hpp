@@ -39,6 +39,8 @@ class Recorder {
   void record(const Result& result);
   /// Keeps what a driver printed: in driver.log, or else on standard error.
   void log(std::string_view text);
+  /// Prints on standard output, clear of the progress line.
+  void say(std::string_view text);
 
   /// Whether a resumed run already had a result for this name.
   bool has_earlier(std::string_view name) const;

@@ -53,8 +53,9 @@ std::string cases_text(const RunInfo& info) {
 }
 
 std::string kernels_text(const RunInfo& info) {
-  if (info.kernel_dir.empty()) return "embedded";
-  return fmt::format("{} (digest {})", info.kernel_dir, digest_text(info.kernel_digest));
+  const std::string origin = info.device.api == "plugin" ? "a plug-in" : "embedded";
+  return fmt::format("{} (digest {})", info.kernel_dir.empty() ? origin : info.kernel_dir,
+                     digest_text(info.kernel_digest));
 }
 
 }  // namespace
@@ -98,10 +99,8 @@ void write_run_file(const std::filesystem::path& folder, const RunInfo& info, co
              {"cases_per_second", seconds > 0 ? static_cast<double>(outcome.cases()) / seconds : 0},
              {"programs_built", outcome.effort.programs_built},
              {"incidents", outcome.effort.incidents}};
-  if (!info.kernel_dir.empty()) {
-    value["kernel_dir"] = info.kernel_dir;
-    value["kernel_digest"] = digest_text(info.kernel_digest);
-  }
+  if (!info.kernel_dir.empty()) value["kernel_dir"] = info.kernel_dir;
+  if (info.kernel_digest != 0) value["kernel_digest"] = digest_text(info.kernel_digest);
   if (!outcome.baseline.empty()) value["baseline"] = outcome.baseline;
   write_file(folder / "run.json", json_text(value, 2));
 }

@@ -16,6 +16,8 @@ void Tally::add(const Result& result, const Standing& standing) {
   ++statuses[result.status];
   all.add(result, standing);
   canary.consider(result);
+  if (result.status != Status::timeout && result.status != Status::flake)
+    slowest_seconds = std::max(slowest_seconds, result.seconds);
   OperatorTally& op = operators[result.op];
   op.by_dtype[result.dtype].add(result, standing);
   if (!result.sums.empty()) op.declarations.insert(fmt::format("{}: {} sums", result.variant, result.sums));

@@ -44,6 +44,8 @@ struct Tally {
   std::map<Status, Index> statuses;
   Counts all;
   Canary canary;
+  /// Of the cases that answered.
+  double slowest_seconds = 0;
   Index unlisted_skips = 0;
   std::map<std::string, OperatorTally> operators;
   std::map<std::string, Index> skip_reasons;

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <map>
+#include <functional>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "opcts/core/case.hpp"
 
@@ -19,23 +21,35 @@ class Traits {
   std::string contrast_with(std::span<const Case> others) const;
 
  private:
-  struct Range {
-    Index min;
-    Index max;
-    /// Bit k is set if some value is a multiple of 2^k, or if some value is not.
-    unsigned multiples = 0;
-    unsigned non_multiples = 0;
+  /// The values that the cases give a key.
+  struct Setting {
+    const Key* key;
+    std::set<std::string> values;
+    bool is_ever_default = false;
   };
-  struct Trait;
+  /// A number that a case may have, such as its width, and the values that the cases give it.
+  struct Quantity {
+    std::string name;
+    std::function<std::optional<Index>(const Case&)> of;
+    Index min = 0;
+    Index max = 0;
+    /// The fewest and the most factors of 2 in a value.
+    int min_twos = 0;
+    int max_twos = 0;
+  };
+  struct Trait {
+    std::string text;
+    std::function<bool(const Case&)> holds;
+  };
 
-  std::vector<Trait> candidates() const;
+  static std::vector<Quantity> quantities_of(const Contract& contract);
+  static void add_traits(const Setting& setting, std::vector<Trait>& traits);
+  static void add_traits(const Quantity& quantity, std::vector<Trait>& traits);
 
   Index count_ = 0;
-  /// By key. One more than `max_values` means too many to name.
-  std::map<std::string, std::set<std::string>> values_;
-  /// The keys that some case leaves at their default.
-  std::set<std::string> defaulted_;
-  std::map<std::string, Range> extents_;
+  std::vector<Setting> settings_;
+  /// Those that every case has.
+  std::vector<Quantity> quantities_;
 };
 
 }  // namespace opcts::runner

@@ -46,6 +46,7 @@ TEST_CASE("a finding says what its cases have in common, and invents nothing") {
   CHECK(in_common([](const Case& it) { return width_of(it) % 8 == 0; }) ==
         "only a width that is a multiple of 8");
   CHECK(in_common([](const Case& it) { return !it.is_default("pad"); }) == "only pad set");
+  CHECK(in_common([](const Case& it) { return it.border("pad").top > 4; }) == "only a pad[0] of 5 or more");
   CHECK(in_common([](const Case& it) { return runner::digest_of(it.name()) % 8 == 0; }).empty());
   CHECK(in_common([](const Case&) { return true; }) == "no case of this operator passed");
 }
@@ -65,7 +66,9 @@ TEST_CASE("many failures from one bug read as one finding, with a smallest case"
   const runner::Finding finding = only_finding(rig);
   CHECK(finding.count == 99);
   CHECK(finding.in_common == "only an odd width");
-  CHECK(finding.example.name == "channel_shuffle:shape=1x1x1x3:dtype=f32:layout=nchw");
+  const Case smallest = Case::parse(finding.example.name);
+  CHECK(smallest.problem_name() == "channel_shuffle:shape=1x1x1x3:dtype=f32:layout=nchw");
+  CHECK((smallest.is_default("padding") && smallest.is_default("split")));
   check_contains(outcome.out, "shrunk to: " + finding.example.name);
   check_exit(rig.execute({"sh", "-c", finding.example.rerun + " --fail-fast"}), 1);
   CHECK(rig.results("out").size() == 197);

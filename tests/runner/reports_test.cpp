@@ -95,7 +95,8 @@ TEST_CASE("the reports stay small whatever the run") {
   }
   const runner::RunInfo info;
   const runner::RunOutcome outcome;
-  const runner::Report report{info, outcome, tally, std::vector(1100, runner::Finding{1, worst, worst.name})};
+  const runner::Report report{info, outcome, tally,
+                              std::vector(1100, runner::Finding{1, worst, worst.name, "", worst})};
   runner::write_html_report(here.path("report.html"), report);
   CHECK(std::filesystem::file_size(here.path("report.html")) < 5'000'000);
   junit.write(here.path("junit.xml"), report);
