@@ -35,7 +35,8 @@ CaseMaker::CaseMaker(const std::string& op, const Table& table, const Catalog& c
   };
   add_new(table.axes);
   add_new(common_axes(contract_));
-  axes_.emplace_back("variant", "auto " + join(catalog.variants(op), " "));
+  axes_.emplace_back("variant",
+                     table.variant.empty() ? "auto " + join(catalog.variants(op), " ") : table.variant);
 
   for (const Axis& axis : axes_) {
     auto& by_value = settings_.emplace_back();

@@ -18,4 +18,10 @@ Image image_of_windows(const Row& row, const Sliding& sliding);
 /// because they leave most of it bare.
 void require_dense(const Sliding& sliding, const Size2& windows, const Size2& image);
 
+/// Inputs whose upsampled image takes several tiles of local memory: of whole rows, and of pieces of rows.
+inline Axis scattered_tiles() {
+  return {"tiles",
+          "n=2:c=5:h=13:w=19 c=37:h=7:w=7 c=1:h=2:w=1103 n=2:c=33:h=2:w=35 c=64:h=3:w=40 c=3:h=1:w=751"};
+}
+
 }  // namespace opcts::datasets

@@ -36,6 +36,13 @@ Table side_table(std::string name, Index quick_rows, Work limit, std::vector<Axi
   return {std::move(name), std::move(axes), false, {quick_rows, limit}, {quick_rows * full_factor, limit}};
 }
 
+Table tuned_table(const std::string& variant, Index quick_rows, std::vector<Axis> axes) {
+  const std::vector<Axis> mostly_dense{{"padding", "auto*6 0x0x0x1 16"}, {"view", "none*6 shifted slice"}};
+  Table table = side_table(variant, quick_rows, {6e4, 2e5}, ahead_of(std::move(axes), mostly_dense));
+  table.variant = variant;
+  return table;
+}
+
 std::vector<Table> standard_tables(const Outline& outline) {
   const std::vector<Axis>& axes = outline.axes;
   std::vector<Table> tables{

@@ -31,4 +31,7 @@ std::vector<Table> standard_tables(const Outline& outline);
 /// A table beside those, for shapes that need more work than the usual limit or that one variant calls for.
 Table side_table(std::string name, Index quick_rows, Work limit, std::vector<Axis> axes);
 
+/// A side table for one tuned variant, whose tensors are mostly dense and span several of its tiles.
+Table tuned_table(const std::string& variant, Index quick_rows, std::vector<Axis> axes);
+
 }  // namespace opcts::datasets

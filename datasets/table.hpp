@@ -51,6 +51,8 @@ struct Table {
   Share quick;
   Share full;
   Share large;
+  /// If given, every row is for this variant, and an API that lacks it leaves the table out.
+  std::string variant;
 };
 
 /// The variables of one row.

@@ -26,7 +26,12 @@ void add_channel_shuffle(Registry<Dataset>& registry) {
           "dtype=u8:fill=distinct:groups=3:c=5:h=12007:w=11939 "
           "dtype=u8:fill=distinct:layout=nhwc:groups=2:n=3:c=16:h=6703:w=6688",
   };
-  registry.add("channel_shuffle", {standard_tables(outline), finish});
+  std::vector<Table> tables = standard_tables(outline);
+  // Rows and pixels of whole vectors, over several groups of work-items.
+  const std::vector<Axis> vectors{
+      {"c", "4 8 16 24 58"}, {"groups", "2*2 3 4 8"}, {"n", "1 2 3"}, {"h", "1 4 7"}, {"w", "4 8 9 16 48"}};
+  for (const char* variant : {"runs", "gather"}) tables.push_back(tuned_table(variant, 24, vectors));
+  registry.add("channel_shuffle", {std::move(tables), finish});
 }
 
 }  // namespace opcts::datasets

@@ -60,7 +60,15 @@ void add_col2im(Registry<Dataset>& registry) {
           "fill=exact:kernel=3:pad=1:c=8:h=5471:w=5477 "
           "fill=exact:layout=nhwc:kernel=4:pad=1:n=3:c=32:h=1693:w=1697",
   };
-  registry.add("col2im", {standard_tables(outline), finish, inputs});
+  std::vector<Table> tables = standard_tables(outline);
+  // Channels in whole vectors or not, and more windows than local memory holds.
+  const std::vector<Axis> tiles{
+      {"tiles", "c=8:h=19:w=18 c=4:h=5:w=70 c=3:h=41:w=23 c=16:h=7:w=9 n=2:c=24:h=4:w=5 n=2:c=11:h=9:w=12"},
+      {"kernel", "2 3*2 4 2x5"},
+      {"stride", "1*2 2 1x3"},
+      {"pad", "0 1 2x1x0x1"}};
+  for (const char* variant : {"vector", "staged"}) tables.push_back(tuned_table(variant, 24, tiles));
+  registry.add("col2im", {std::move(tables), finish, inputs});
 }
 
 }  // namespace opcts::datasets

@@ -20,7 +20,13 @@ void add_deconv_upsample(Registry<Dataset>& registry) {
           "dtype=u8:fill=distinct:stride=2:pad=1:c=15:h=6007:w=5981 "
           "dtype=u8:fill=distinct:layout=nhwc:stride=2:inner_border=1:n=3:c=32:h=3359:w=3343",
   };
-  registry.add("deconv_upsample", {standard_tables(outline), finish});
+  std::vector<Table> tables = standard_tables(outline);
+  tables.push_back(tuned_table("staged", 40,
+                               {scattered_tiles(),
+                                {"stride", "1 2*2 1x2 3x2"},
+                                {"pad", "0 2 2x1x0x3"},
+                                {"inner_border", "0*2 1 0x1"}}));
+  registry.add("deconv_upsample", {std::move(tables), finish});
 }
 
 }  // namespace opcts::datasets

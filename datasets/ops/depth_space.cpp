@@ -34,8 +34,13 @@ void add_depth_space(Registry<Dataset>& registry) {
           "dtype=u8:fill=distinct:block=2:mode=crd:c=3:h=13381:w=13392 "
           "dtype=u8:fill=distinct:layout=nhwc:block=2:n=3:c=16:h=4733:w=4729",
   };
-  registry.add("depth_to_space", {standard_tables(outline), finish_deep});
-  registry.add("space_to_depth", {standard_tables(outline), finish_spatial});
+  std::vector<Table> tables = standard_tables(outline);
+  // Rows and pixels of whole vectors, over several groups of work-items.
+  const std::vector<Axis> vectors{{"c", "1 3 4 8 16"}, {"block", "2*3 3 4"}, {"mode", "dcr crd"},
+                                  {"n", "1 2 3"},      {"h", "1 3 8"},       {"w", "4 8 9 16 48"}};
+  for (const char* variant : {"runs", "gather"}) tables.push_back(tuned_table(variant, 24, vectors));
+  registry.add("depth_to_space", {tables, finish_deep});
+  registry.add("space_to_depth", {tables, finish_spatial});
 }
 
 }  // namespace opcts::datasets

@@ -30,6 +30,16 @@ void add_im2col(Registry<Dataset>& registry) {
   });
   // The kernel covers the whole input, as in front of a fully connected layer.
   tables.push_back(side_table("flatten", 120, {16e3}, image_axes({"stride"}, {bias, {"flatten", "1"}})));
+  // More channels, or more windows across or down, than one tile takes.
+  tables.push_back(tuned_table("staged", 40,
+                               {{"tiles",
+                                 "c=48:h=4:w=5 c=80:h=3:w=4 c=144:h=3:w=3 c=137:h=3:w=4 c=528:h=2:w=3 "
+                                 "c=16:h=5:w=37 c=8:h=37:w=17 c=3:h=29:w=53 n=2:c=32:h=9:w=8"},
+                                {"kernel", "1 2 3*2 2x3"},
+                                {"stride", "1*2 2 1x3"},
+                                {"pad", "0 1 2x1x0x1"},
+                                {"dilation", "1*4 1x2"},
+                                {"bias", "0*4 1"}}));
   registry.add("im2col", {std::move(tables), finish});
 }
 

@@ -23,7 +23,18 @@ void add_max_pool(Registry<Dataset>& registry) {
           "dtype=u8:fill=distinct:kernel=2:stride=4:index=tensor:c=15:h=12007:w=11939 "
           "dtype=u8:fill=distinct:layout=nhwc:kernel=2:stride=4:n=3:c=32:h=6703:w=6688",
   };
-  registry.add("max_pool", {standard_tables(outline), finish});
+  std::vector<Table> tables = standard_tables(outline);
+  const std::vector<Axis> quads{{"c", "4 8 13 20"},
+                                {"n", "1 2"},
+                                {"h", "3 8 13"},
+                                {"w", "2 9 24"},
+                                {"kernel", "2 3*2 1x3 3x2"},
+                                {"stride", "1 2*2 3x1"},
+                                {"pad", "0 1 2x1x0x1"},
+                                {"ceil", "0 1"},
+                                {"index", "image tensor plane"}};
+  for (const char* variant : {"quads", "vector"}) tables.push_back(tuned_table(variant, 24, quads));
+  registry.add("max_pool", {std::move(tables), finish});
 }
 
 }  // namespace opcts::datasets

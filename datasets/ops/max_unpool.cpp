@@ -83,7 +83,16 @@ void add_max_unpool(Registry<Dataset>& registry) {
           "dtype=u8:fill=distinct:kernel=4:stride=4:index=tensor:c=15:h=3001:w=2988 "
           "dtype=u8:fill=distinct:layout=nhwc:kernel=4:stride=4:n=3:c=32:h=1677:w=1672",
   };
-  registry.add("max_unpool", {standard_tables(outline), finish, inputs});
+  std::vector<Table> tables = standard_tables(outline);
+  tables.push_back(tuned_table("staged", 48,
+                               {scattered_tiles(),
+                                {"kernel", "2*2 3 1x2"},
+                                {"stride", "2*2 1x2 3x2"},
+                                {"pad", "0*2 1x0x0x1"},
+                                {"index", "image tensor plane"},
+                                {"targets", "window*4 anywhere repeated"},
+                                {"resize", "taller=0*4 taller=1 taller=-1:wider=-1"}}));
+  registry.add("max_unpool", {std::move(tables), finish, inputs});
 }
 
 }  // namespace opcts::datasets

@@ -104,7 +104,9 @@ void add_copy_variants(Registry<Variant>& registry, const Rearrangement& rearran
            [=](const Job& job) {
              const bool fits =
                  every_copy(job, [](const StridedCopy& copy) { return gathered(copy).has_value(); });
-             return fits ? "" : "needs elements of up to 4 bytes that fill aligned 16-byte vectors by pairs";
+             return fits && is_dense(job.output())
+                        ? ""
+                        : "needs a dense output whose aligned 16-byte vectors fill by pairs of up to 4 bytes";
            },
        .preference =
            [=](const Job& job) {

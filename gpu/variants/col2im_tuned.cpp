@@ -84,9 +84,12 @@ Launches staged_launches(const Job& job, const Box& part) {
   Launch launch = with_operands(job, part);
   divisors(divisors(words(launch, {size.h, size.w}), {tiles.w, tiles.h}).word(pixels.h), {pixels.w});
   launch.local_memory(windows.h * windows.w * pitch_words(sliding) * 4).word(pitch_words(sliding));
-  divisors(launch, {windows.w, sliding.taps()});
-  launch.word(channels % lanes_of(job) == 0 && has_whole_vectors(job.input(), lanes_of(job)));
-  return {with_groups(launch, part.extent(0) * tiles.h * tiles.w * ceil_div(channels, lanes_of(job)))};
+  const Index lanes = lanes_of(job);
+  const bool loads_vectors = channels % lanes == 0 && has_whole_vectors(job.input(), lanes);
+  const Index window_loads = sliding.taps() * (loads_vectors ? 1 : std::min(lanes, channels));
+  divisors(words(launch, {windows.w, sliding.taps(), loads_vectors}),
+           {window_loads, windows.w * window_loads});
+  return {with_groups(launch, part.extent(0) * tiles.h * tiles.w * ceil_div(channels, lanes))};
 }
 
 }  // namespace

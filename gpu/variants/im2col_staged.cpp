@@ -7,6 +7,8 @@ namespace {
 
 using namespace streaming;
 
+/// The channels that a work-item loads for one test of the bounds.
+constexpr Index loads = 8;
 constexpr Index most_patch_bytes = 16 << 10;
 /// What a group aims to write: in all, and in one piece.
 constexpr Index tile_bytes = 32 << 10;
@@ -79,18 +81,20 @@ Launches launches(const Job& job, const Box& part) {
                               (!channels_last || tile.c == channels);
   const Index slots = stores_vectors ? columns / lanes : columns;
 
-  Launch launch = launch_of(job, "im2col_staged").define("ELEMENT_BYTES", width);
+  Launch launch = launch_of(job, "im2col_staged").define("ELEMENT_BYTES", width).define("LOADS", loads);
   words(launch.tensor(dst, width), {dst.strides[0], dst.strides[1]});
   launch.tensor(src, width).indices(src.strides);
   words(launch, {channels, src.shape[2], src.shape[3], windows.h, windows.w, channels_last});
-  divisors(launch, {sliding.taps(), sliding.kernel.w});
+  divisors(launch.word(sliding.taps()), {channels_last ? tile.c : sliding.taps(), sliding.kernel.w});
   words(launch, {sliding.stride.h, sliding.stride.w, sliding.dilation.h, sliding.dilation.w, sliding.pad.top,
                  sliding.pad.left, repeated_in_word(job.inputs[0].info.zero_bits(), src.width()), bias,
                  static_cast<Index>(encode(job.test.dtype(), 1))});
-  divisors(divisors(launch, {tiles[0], tiles[1], tiles[2], tile.c}).word(tile.h), {tile.w});
-  launch.local_memory(tile.c * tile.plane_pitch(sliding) * width).word(tile.c * patch.h * patch.w);
+  divisors(words(divisors(launch, {tiles[0], tiles[1], tiles[2]}), {tile.c, tile.h}), {tile.w});
+  const Index channel_groups = ceil_div(tile.c, loads);
+  launch.local_memory(tile.c * tile.plane_pitch(sliding) * width);
+  words(launch, {channel_groups, channel_groups * patch.h * patch.w});
   if (channels_last) {
-    words(divisors(launch, {tile.c, patch.w}), {1, patch.w * tile.c, tile.c});
+    words(divisors(launch, {channel_groups, patch.w}), {1, patch.w * tile.c, tile.c});
   } else {
     words(divisors(launch, {patch.w, patch.h}), {tile.plane_pitch(sliding), patch.w, 1});
   }

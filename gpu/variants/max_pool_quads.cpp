@@ -11,9 +11,12 @@ constexpr Index lanes = 4;
 
 Objection objection(const Case& test, const Signature& /*signature*/) {
   const DType dtype = test.dtype();
-  if (dtype != DType::f32 && dtype != DType::f16 && element_size(dtype) != 1) return "needs f32, f16 or an 8-bit type";
+  if (dtype != DType::f32 && dtype != DType::f16 && element_size(dtype) != 1)
+    return "needs f32, f16 or an 8-bit type";
   const Size2 kernel = test.size2("kernel");
-  return kernel.h <= 3 && kernel.w <= 3 ? "" : "needs a kernel of at most 3x3";
+  return kernel.h <= 3 && kernel.w <= 3 && test.is_default("dilation")
+             ? ""
+             : "needs a kernel of at most 3x3, with no dilation";
 }
 
 Objection needs_vectors(const Job& job) {
@@ -39,8 +42,8 @@ Launches launches(const Job& job, const Box& part, bool is_adjacent) {
   for (const View& view : {job.output().nchw().part(box), job.output(1).nchw().part(box), src})
     launch.tensor(view).indices(view.strides);
   launch.word(dot(first_plane, counted)).indices(counted);
-  words(launch, {src.shape[2], src.shape[3], sliding.kernel.h, sliding.kernel.w, sliding.stride.h, sliding.stride.w,
-                 sliding.dilation.h, sliding.dilation.w, sliding.rows().tap_position(box.begin[2], 0),
+  words(launch, {src.shape[2], src.shape[3], sliding.kernel.h, sliding.kernel.w, sliding.stride.h,
+                 sliding.stride.w, sliding.rows().tap_position(box.begin[2], 0),
                  sliding.columns().tap_position(box.begin[3], 0), traits(src.dtype).is_signed ? 0x80 : 0,
                  extents.product(), box.extent(1), extents[1], channels_last});
   return {with_items(divisors(launch, {in_order[3], in_order[2], in_order[1]}), extents.product())};
@@ -50,19 +53,24 @@ Launches launches(const Job& job, const Box& part, bool is_adjacent) {
 
 void add_max_pool_quads(Registry<Variant>& registry) {
   // The kernel compares floats, which a device that flushes would tie with zero.
-  add_tuned(registry, {.op = "max_pool",
-                       .name = "quads",
-                       .capability = "subnormals",
-                       .objection = objection,
-                       .launches = [](const Job& job, const Box& part) { return launches(job, part, false); }});
-  add_tuned(registry, {.op = "max_pool",
-                       .name = "vector",
-                       .capability = "subnormals",
-                       .objection = objection,
-                       .placement_objection = needs_vectors,
-                       .preference = [](const Job&) { return 1; },
-                       .window_step = [](const Job&) { return Dims{1, 1, 1, lanes}; },
-                       .launches = [](const Job& job, const Box& part) { return launches(job, part, true); }});
+  add_tuned(registry,
+            {.op = "max_pool",
+             .name = "quads",
+             .capability = "subnormals",
+             .objection = objection,
+             .launches = [](const Job& job, const Box& part) { return launches(job, part, false); }});
+  add_tuned(registry,
+            {.op = "max_pool",
+             .name = "vector",
+             .capability = "subnormals",
+             .objection = objection,
+             .placement_objection = needs_vectors,
+             .preference = [](const Job&) { return 1; },
+             .window_step =
+                 [](const Job&) {
+                   return Dims{1, 1, 1, lanes};
+                 },
+             .launches = [](const Job& job, const Box& part) { return launches(job, part, true); }});
 }
 
 }  // namespace opcts::gpu

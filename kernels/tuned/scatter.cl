@@ -15,9 +15,9 @@
 #define TARGET(i, index) ((index) * per_index + image * per_image + (i) * per_input + QUOTIENT(i, scope) * per_scope)
 #else
 #define TARGETS \
-  int first_target, DIVISOR(src_pixel), int per_pixel, DIVISOR(src_row), int per_row, DIVISOR(src_plane), int per_plane
+  uint first_target, DIVISOR(src_pixel), uint per_pixel, DIVISOR(src_row), uint per_row, DIVISOR(src_plane), uint per_plane
 #define TARGET(i, index)                                                                         \
-  (first_target + (i) + QUOTIENT(i, src_pixel) * per_pixel + QUOTIENT(i, src_row) * per_row + \
+  (first_target + (uint)(i) + QUOTIENT(i, src_pixel) * per_pixel + QUOTIENT(i, src_row) * per_row + \
    QUOTIENT(i, src_plane) * per_plane)
 #endif
 
@@ -76,8 +76,7 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
       element values[LOADS];
       uint index[LOADS];
       UNROLLED(k, LOADS) {
-        const int i = first + k * GROUP;
-        if (i >= end) continue;
+        const int i = min(first + k * GROUP, end - 1);
         values[k] = src[src_offset + image * src_image + i];
 #if INDEXED
         index[k] = indices[indices_offset + image * src_image + i];
@@ -85,16 +84,15 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
       }
       UNROLLED(k, LOADS) {
         const int i = first + k * GROUP;
-        if (i >= end) continue;
-        int down = TARGET(i, index[k]) - start;
-        if (down < 0) continue;
+        const uint target = TARGET(i, index[k]) - start;
+        int down = min(target, (uint)INT_MAX);
         const int across = PEEL(down, row_length);
-        if (down >= own_rows || across >= own_length) continue;
+        bool is_own = (i < end) & (down < own_rows) & (across < own_length);
 #if INDEXED
-        if (index[k] > last_index) continue;
-        ++placed;
+        is_own &= index[k] <= last_index;
+        placed += is_own;
 #endif
-        tile[down * pitch + across] = values[k];
+        if (is_own) tile[down * pitch + across] = values[k];
       }
     }
   }

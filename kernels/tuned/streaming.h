@@ -38,11 +38,27 @@ typedef uint2 element;
 typedef uint4 element;
 #endif
 
-// The 16 bytes that one access moves.
+// The elements in the 16 bytes that one access moves.
 #define VECTOR_LANES (16 / ELEMENT_BYTES)
-typedef union {
-  uint4 whole;
-  uint word[4];
-  element lane[VECTOR_LANES];
-} Vector;
+
+#if ELEMENT_BYTES <= 4
+// Lanes are reached by shifts, since compilers keep whole words in registers far better than narrow vectors.
+#define WORD_LANES (4 / ELEMENT_BYTES)
+#ifdef __ENDIAN_LITTLE__
+#define LANE_SHIFT(lane) ((lane) % WORD_LANES * 8 * ELEMENT_BYTES)
+#else
+#define LANE_SHIFT(lane) ((WORD_LANES - 1 - (lane) % WORD_LANES) * 8 * ELEMENT_BYTES)
+#endif
+
+FUNCTION element lane_of(uint4 vector, int lane) {
+  const uint words[4] = {vector.x, vector.y, vector.z, vector.w};
+  return (element)(words[lane / WORD_LANES] >> LANE_SHIFT(lane));
+}
+
+FUNCTION uint4 packed(const element lanes[VECTOR_LANES]) {
+  uint words[4] = {0};
+  UNROLLED(lane, VECTOR_LANES) words[lane / WORD_LANES] |= (uint)lanes[lane] << LANE_SHIFT(lane);
+  return (uint4)(words[0], words[1], words[2], words[3]);
+}
+#endif
 #endif

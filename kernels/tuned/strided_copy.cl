@@ -16,12 +16,12 @@ KERNEL strided_copy(__global stored* restrict dst, int dst_offset, __global cons
     if (!HAS_REPEAT(place, i)) continue;
     const int from = src_offset + place.y + i * repeat_y;
 #if GATHER
-    Vector vector;
+    element lanes[VECTOR_LANES];
     UNROLLED(lane, VECTOR_LANES) {
-      vector.lane[lane] = src[from + (lane & 1) * bit0_step + (lane >> 1 & 1) * bit1_step +
+      lanes[lane] = src[from + (lane & 1) * bit0_step + (lane >> 1 & 1) * bit1_step +
                               (lane >> 2 & 1) * bit2_step + (lane >> 3) * bit3_step];
     }
-    values[i] = vector.whole;
+    values[i] = packed(lanes);
 #else
     values[i] = src[from];
 #endif
