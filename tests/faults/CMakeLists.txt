@@ -1,7 +1,8 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 opcts_test_suite(faults opcts::gpu)
-add_dependencies(faults_tests opcts)
+add_dependencies(faults_tests opcts opcts_fault_layer)
+target_compile_definitions(faults_tests PRIVATE OPCTS_FAULT_LAYER="$<TARGET_FILE:opcts_fault_layer>")
 
 add_executable(list_programs list_programs.cpp)
 target_link_libraries(list_programs PRIVATE opcts::gpu opcts::datasets)
