@@ -75,7 +75,9 @@ def main() -> int:
     parser.add_argument("--name", default="", help="only the faults whose name holds this")
     options = parser.parse_args()
 
-    faults = [fault for path in options.entries or sorted(FOLDER.glob("*.toml")) for fault in read_faults(path)]
+    faults = [
+        fault for path in options.entries or sorted(FOLDER.glob("*.toml")) for fault in read_faults(path)
+    ]
     faults = [fault for fault in faults if options.name in fault.name]
     if not faults:
         parser.error("no fault is selected")

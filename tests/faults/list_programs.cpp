@@ -1,6 +1,6 @@
-// list_programs API KERNEL_DIR OUT: for each program N that the quick level builds on the API's device,
-// writes OUT/N.source, and OUT/N.cases with the build options and then the cases that run it, one a line.
-// ci/mutation learns from these which cases reach a line of a kernel.
+// list_programs API KERNEL_DIR OUT [OPERATOR...]: for each program N that the quick level builds on the API's
+// device, writes OUT/N.source, and OUT/N.cases with the build options and then the cases that run it, one a
+// line. ci/mutation learns from these which cases reach a line of a kernel.
 
 #include <fmt/os.h>
 
@@ -28,10 +28,11 @@ Launches launches_of(const Case& test, const Target& target) {
   }
 }
 
-void list_programs(const std::string& api, const KernelLibrary& library, const std::string& out) {
+void list_programs(const std::string& api, const KernelLibrary& library, const std::string& out,
+                   const std::vector<std::string>& operators) {
   const Target target = open_backend(choose_device(api))->target();
   std::map<std::string, Program> programs;
-  for (const std::string& op : contracts().names()) {
+  for (const std::string& op : operators.empty() ? contracts().names() : operators) {
     datasets::for_each_case(op, datasets::Level::quick, catalog(api), [&](const Case& test) {
       for (const Launch& launch : launches_of(test, target)) {
         Program& program = programs[launch.program_key()];
@@ -51,8 +52,9 @@ void list_programs(const std::string& api, const KernelLibrary& library, const s
 }  // namespace opcts::gpu
 
 int main(int count, char** words) try {
-  if (count != 4) opcts::refuse("usage: list_programs API KERNEL_DIR OUT");
-  opcts::gpu::list_programs(words[1], opcts::gpu::KernelLibrary(words[2]), words[3]);
+  if (count < 4) opcts::refuse("usage: list_programs API KERNEL_DIR OUT [OPERATOR...]");
+  opcts::gpu::list_programs(words[1], opcts::gpu::KernelLibrary(words[2]), words[3],
+                            {words + 4, words + count});
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
