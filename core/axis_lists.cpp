@@ -2,8 +2,9 @@
 
 namespace opcts {
 
-Key one_axis_key(std::string help) {
-  Key key = integer_key("axis", 1, -max_rank, "0", std::move(help) + "; a negative one counts from the end");
+Key one_axis_key(std::string help, std::string_view fallback) {
+  Key key =
+      integer_key("axis", 1, -max_rank, fallback, std::move(help) + "; a negative one counts from the end");
   key.max = max_rank - 1;
   return key;
 }

@@ -5,8 +5,8 @@
 // Keys of operators that take any rank. They count axes in the order of `shape`, whatever the layout.
 namespace opcts {
 
-/// `axis`, with the default 0.
-Key one_axis_key(std::string help);
+/// `axis`.
+Key one_axis_key(std::string help, std::string_view fallback = "0");
 
 /// From 0 to rank − 1. A negative axis counts from the end.
 int axis_within(Index axis, int rank);

@@ -77,8 +77,18 @@ Dims Signature::window() const {
 
 Box Signature::output_part(std::size_t output, const Box& part) const {
   const Box whole = Box::whole(outputs[output].shape);
-  if (origins.empty()) return whole.end == outputs[0].shape ? part : whole;
-  if (whole.empty()) return whole;
+  if (origins.empty() && whole.end == outputs[0].shape) return part;
+  if (whole.empty() || whole.rank() != part.rank()) return whole;
+  if (origins.empty()) {
+    // A statistic has one element for all positions of some axes.
+    Box rows = part;
+    for (int axis = 0; axis < part.rank(); ++axis) {
+      if (whole.end[axis] == outputs[0].shape[axis]) continue;
+      rows.begin[axis] = 0;
+      rows.end[axis] = whole.end[axis];
+    }
+    return part.empty() ? Box::none(part.rank()) : rows;
+  }
   Box shifted = part;
   for (int axis = 0; axis < part.rank(); ++axis) {
     shifted.begin[axis] -= origins[output][axis];

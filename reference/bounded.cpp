@@ -76,7 +76,8 @@ double Arithmetic::bound(const Bounded& number) const {
   if (output_ == working_) return number.error;
   const double error = number.error + number.rounding;
   // Past a narrow output's range, only rounding to nearest must give an infinity.
-  const bool overflow_is_open = !accuracy_.has_infinities_and_nans || !accuracy_.rounds_to_nearest;
+  const bool overflow_is_open =
+      !accuracy_.narrows_to_nearest && !(accuracy_.has_infinities_and_nans && accuracy_.rounds_to_nearest);
   if (overflow_is_open && is_float(output_) && std::isfinite(number.value) &&
       std::isinf(round_to(output_, std::abs(number.value) + error)))
     return any_error;
@@ -130,7 +131,8 @@ Bounded exp(const Bounded& a) {
   const Arithmetic& arithmetic = *a.arithmetic;
   const double value = std::exp(a.value);
   const double shift = a.total_error();
-  if (is_open(a) || !std::isfinite(value)) return arithmetic.nonfinite(value, !is_open(a));
+  const bool may_stop_short = std::isfinite(a.value) && !arithmetic.accuracy().rounds_to_nearest;
+  if (is_open(a) || !std::isfinite(value)) return arithmetic.nonfinite(value, !is_open(a) && !may_stop_short);
   if (a.value == 0 && shift == 0 && !is_glsl(a)) return arithmetic.constant(1);
   const double error = shift <= 1 ? value * shift * (1 + shift) : std::exp(a.value + shift);
   // Past 128 the result is out of range, however it is computed.
@@ -198,7 +200,9 @@ Bounded by_sign(const Bounded& x, const Bounded& negative, const Bounded& other)
 }
 
 Bounded Sum::total() const {
-  if (!std::isfinite(value_)) return arithmetic_.nonfinite(value_, std::isfinite(error_));
+  // Finite terms that overflow can meet an infinity of the other sign.
+  if (!std::isfinite(value_))
+    return arithmetic_.nonfinite(value_, magnitude_ + error_ <= arithmetic_.largest());
   if (error_ == 0 && all_integers_ && magnitude_ <= 2 / arithmetic_.relative_ulp())
     return arithmetic_.constant(value_);
   const auto additions = static_cast<double>(terms_ - 1);

@@ -143,7 +143,7 @@ class Sum {
 
   void add(const Bounded& term) {
     value_ += term.value;
-    magnitude_ += std::abs(term.value);
+    if (std::isfinite(term.value)) magnitude_ += std::abs(term.value);
     error_ += term.total_error();
     all_integers_ = all_integers_ && term.value == std::trunc(term.value);
     ++terms_;
@@ -153,6 +153,7 @@ class Sum {
  private:
   const Arithmetic& arithmetic_;
   double value_ = 0;
+  /// Of the finite terms.
   double magnitude_ = 0;
   double error_ = 0;
   bool all_integers_ = true;

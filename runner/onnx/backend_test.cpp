@@ -57,6 +57,15 @@ const Tensor& data_of(const Edge& edge) {
   return *edge.data;
 }
 
+Edge read_stored(const Model& model, const std::string& name, const fs::path& file) {
+  Edge edge = read_tensor(file);
+  if (!edge.data || edge.info.dtype != DType::u16 || !model.bf16_names.contains(name)) return edge;
+  edge.info.dtype = DType::bf16;
+  const auto relabelled = std::make_shared<Tensor>(edge.info);
+  std::ranges::copy(edge.data->bytes(), relabelled->bytes().begin());
+  return {edge.info, relabelled};
+}
+
 /// A stored output is itself a rounded computation, so it gets the tolerance that a device gets.
 void compare_stored(const Tensor& stored, const Import& imported, std::size_t output,
                     const fixtures::Vectors& vectors, Verdict& verdict) {
@@ -81,7 +90,8 @@ Verdict run_data_set(const Model& model, Node node, const fs::path& set, Backend
                      std::optional<Case>& test) {
   std::map<std::string, Edge> edges = model.constants;
   for (std::size_t i = 0; i < model.inputs.size(); ++i)
-    edges[model.inputs[i].name] = read_tensor(set / fmt::format("input_{}.pb", i));
+    edges[model.inputs[i].name] =
+        read_stored(model, model.inputs[i].name, set / fmt::format("input_{}.pb", i));
   node.bind(edges);
   const Import imported = import_node(node);
   test = imported.test;
@@ -92,7 +102,7 @@ Verdict run_data_set(const Model& model, Node node, const fs::path& set, Backend
     inputs.push_back(
         translated(data_of(edges.at(node.input_names.at(source.position))), source.translate, info));
   }
-  const fixtures::Vectors vectors = fixtures::make_vectors(imported.test, inputs, {});
+  const fixtures::Vectors vectors = fixtures::make_vectors(imported.test, inputs, imported.stored_accuracy);
 
   Verdict verdict;
   if (model.outputs.empty()) refuse("the model in '{}' has no output", set.parent_path().string());
@@ -101,7 +111,7 @@ Verdict run_data_set(const Model& model, Node node, const fs::path& set, Backend
         std::ranges::find(node.output_names, model.outputs[i]) - node.output_names.begin();
     if (output >= std::min(node.output_names.size(), imported.outputs.size()))
       skip("unsupported output", "'{}' does not come from the node", model.outputs[i]);
-    const Edge stored = read_tensor(set / fmt::format("output_{}.pb", i));
+    const Edge stored = read_stored(model, model.outputs[i], set / fmt::format("output_{}.pb", i));
     compare_stored(data_of(stored), imported, output, vectors, verdict);
   }
   if (!verdict.failures.empty()) verdict.status = Status::fail;
@@ -109,7 +119,8 @@ Verdict run_data_set(const Model& model, Node node, const fs::path& set, Backend
 
   std::vector<Tensor> outputs;
   const auto for_device = [&](const Accuracy& accuracy) {
-    return accuracy == Accuracy{} ? vectors : fixtures::make_vectors(imported.test, inputs, accuracy);
+    return accuracy == imported.stored_accuracy ? vectors
+                                                : fixtures::make_vectors(imported.test, inputs, accuracy);
   };
   return fixtures::judge(*backend, imported.test, for_device, outputs);
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "opcts/core/case.hpp"
+#include "opcts/core/backend.hpp"
 #include "opcts/runner/onnx/node.hpp"
 
 namespace opcts::onnx {
@@ -34,6 +34,8 @@ struct Import {
   std::vector<Input> inputs;
   /// One for each output of the case, which are the node's outputs in the same order.
   std::vector<Output> outputs;
+  /// What a stored output may have been computed with.
+  Accuracy stored_accuracy;
 };
 
 /// An attribute, and the opsets in which its operator has it.

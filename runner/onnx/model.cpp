@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <limits>
 
 #include "opcts/core/text.hpp"
 
@@ -129,6 +130,12 @@ Model model_of(const ::onnx::ModelProto& proto) {
       model.inputs.push_back({input.name(), input.type().has_tensor_type()});
   }
   for (const auto& output : proto.graph().output()) model.outputs.push_back(output.name());
+  for (const auto* values : {&proto.graph().input(), &proto.graph().output()}) {
+    for (const auto& value : *values) {
+      if (value.type().tensor_type().elem_type() == TensorProto::BFLOAT16)
+        model.bf16_names.insert(value.name());
+    }
+  }
   for (const auto& node : proto.graph().node()) {
     if (is_constant_tensor(node)) {
       model.constants[node.output(0)] = edge_of(node.attribute(0).t());
@@ -143,6 +150,12 @@ Model model_of(const ::onnx::ModelProto& proto) {
 
 Model read_model(const std::filesystem::path& path) {
   return read_message<::onnx::ModelProto>(path, "model", model_of);
+}
+
+DType dtype_numbered(Index data_type) {
+  const auto number = static_cast<int>(std::clamp<Index>(data_type, -1, std::numeric_limits<int>::max()));
+  if (const std::optional<DType> dtype = dtype_of(number)) return *dtype;
+  skip("dtype not in the suite", "{}", data_type_name(number));
 }
 
 Edge read_tensor(const std::filesystem::path& path) {

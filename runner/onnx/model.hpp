@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "opcts/runner/onnx/node.hpp"
 
@@ -21,10 +22,15 @@ struct Model {
   /// What the caller supplies: the graph's inputs that have no initializer.
   std::vector<Input> inputs;
   std::vector<std::string> outputs;
+  /// The inputs and outputs that the graph declares as bf16. Older test files store those as u16.
+  std::set<std::string> bf16_names;
 };
 
 /// Refuses a file that is no ModelProto.
 Model read_model(const std::filesystem::path& path);
+
+/// The dtype that an attribute names by its TensorProto number. Skips one that the suite lacks.
+DType dtype_numbered(Index data_type);
 
 /// Refuses a file that is no TensorProto.
 Edge read_tensor(const std::filesystem::path& path);

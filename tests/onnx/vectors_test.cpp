@@ -21,18 +21,26 @@ TEST_CASE("ONNX's vectors pass or skip with a reason, on the reference and on th
   const Workspace here;
   const std::regex first_operators(
       "test_(operator_)?(convtranspose|maxpool|maxunpool|depthtospace|spacetodepth).*");
+  const std::regex pointwise_operators(
+      "test_(operator_|single_)?(abs|add|arg(min|max)|batchnorm|cast|clip|(de)?quantizelinear|div|elu|erf|"
+      "exp|"
+      "hardsigmoid|hardswish|layer_normalization|leakyrelu|log|log_?softmax|max|min|mul|neg|p?relu|"
+      "reduced?_(sum|mean|min|max)|sigmoid|softmax|sqrt|sub|sum|tanh)(like|\\dd)?(_.*)?");
   for (const std::string& device : {std::string("reference"), here.environment.at("OPCTS_DEVICE")}) {
     const Outcome outcome = here.opcts({"onnx", ONNX_TEST_DATA, "--device", device, "--out", device});
     check_exit(outcome, 0);
     check_contains(outcome.out, "not one or two spatial axes");
     const auto reasons = field_by_case(here, device, "reason");
     int passes = 0;
+    int pointwise_passes = 0;
     for (const auto& [name, status] : field_by_case(here, device, "status")) {
       if (status != "pass") CHECK(reasons.at(name).find(": ") != std::string::npos);
       if (status == "pass" && std::regex_match(lower_case(name), first_operators)) ++passes;
+      if (status == "pass" && std::regex_match(lower_case(name), pointwise_operators)) ++pointwise_passes;
     }
     CHECK(reasons.size() == 1072);
     CHECK(passes == 40);
+    CHECK(pointwise_passes == 232);
   }
 }
 

@@ -77,6 +77,14 @@ Taint trace_unpooling(const Case& test, const Box& valid) {
   return taint;
 }
 
+// A position may stay as it is when the elements change, and the maximum of the same row does not.
+Case traceable(const Case& test) {
+  if (test.op() != "argmin" && test.op() != "argmax") return test;
+  Case maximum(contracts().at("reduce_max"));
+  for (const char* key : {"shape", "dtype", "layout", "keepdims"}) maximum.set(key, test.value(key));
+  return maximum.set("axes", test.value("axis"));
+}
+
 Box draw_box(const Dims& shape) {
   Box box = Box::whole(shape);
   for (int axis = 0; axis < shape.rank(); ++axis) {
@@ -95,7 +103,8 @@ bool region_follows_trace(const Case& test) {
   const Dims& shape = signature.outputs[output].shape;
   const Box valid = draw_box(test.shape());
   const Box region = signature.output_part(output, valid_output_of(test, signature, valid));
-  const Taint taint = test.op() == "max_unpool" ? trace_unpooling(test, valid) : trace(test, valid, output);
+  const Taint taint =
+      test.op() == "max_unpool" ? trace_unpooling(test, valid) : trace(traceable(test), valid, output);
 
   Box hull{shape, Dims::filled(shape.rank(), 0)};
   Index untainted = 0;
@@ -122,10 +131,11 @@ TEST_CASE("every valid-region rule agrees with a brute-force trace of dependenci
     std::erase_if(cases, [](const Case& test) {
       const Index outputs = test.signature().outputs[0].elements();
       const Index inputs = test.shape().product();
-      // A scalar has no empty region.
-      if (test.signature().outputs[0].shape.rank() == 0) return true;
-      return !is_float(test.dtype()) || !test.is_default("fill") || !test.is_default("valid") ||
-             std::min(inputs, outputs) == 0 || inputs + outputs > 1500;
+      // Only a float shows every change, and a scalar has no empty region.
+      const TensorInfo output = test.signature().outputs[0];
+      if (!(is_float(test.dtype()) || is_float(output.dtype)) || output.shape.rank() == 0) return true;
+      return !test.is_default("fill") || !test.is_default("valid") || std::min(inputs, outputs) == 0 ||
+             inputs + outputs > 1500;
     });
     REQUIRE(cases.size() > 10);
     check_property([&] {
