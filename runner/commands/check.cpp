@@ -2,6 +2,7 @@
 #include <cerrno>
 
 #include "opcts/core/filter.hpp"
+#include "opcts/fixtures/host_memory.hpp"
 #include "opcts/runner/cli/options.hpp"
 #include "opcts/runner/command.hpp"
 #include "opcts/runner/device.hpp"
@@ -83,6 +84,7 @@ class CheckVectors : public Command {
 
   /// The expected outputs are computed again, so that nothing in the folder can loosen the verdict.
   fixtures::Verdict judge(const Case& test, const Manifest::Entry& entry) const try {
+    fixtures::require_host_memory(fixtures::host_bytes_for(test.signature()));
     const std::vector<datasets::Round> rounds = datasets::rounds_of(test);
     if (rounds.size() != entry.vectors.size()) refuse_other_data(test);
     fixtures::Verdict verdict{.configuration = Configuration{.accuracy = accuracy_}};

@@ -5,6 +5,7 @@
 #include "opcts/runner/command.hpp"
 #include "opcts/runner/device.hpp"
 #include "opcts/runner/files.hpp"
+#include "opcts/runner/reports/report.hpp"
 #include "opcts/runner/selection.hpp"
 #include "opcts/runner/vectors/accuracy_words.hpp"
 #include "opcts/runner/vectors/manifest.hpp"
@@ -49,11 +50,13 @@ class Export : public Command {
         fmt::print("Left out {}: {}\n", name, lack.what());
       }
     }
+    if (writer.cases() == 0) refuse("every case was left out");
     writer.finish();
     fmt::print(
-        "Wrote {} vectors of {} cases. Save each output at the path that manifest.json gives it, then run: "
+        "Wrote {} of {}. Save each output at the path that manifest.json gives it, then run: "
         "{}\n",
-        writer.vectors(), writer.cases(), shell_line({program_invocation_name, "check", out_}));
+        counted(writer.vectors(), "vector"), counted(writer.cases(), "case"),
+        shell_line({program_invocation_name, "check", out_}));
     return ExitCode::as_expected;
   }
 

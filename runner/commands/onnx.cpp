@@ -11,7 +11,9 @@ namespace {
 
 class Onnx : public Command {
  public:
-  std::string summary() const override { return "Runs ONNX backend tests against their stored outputs"; }
+  std::string summary() const override {
+    return "Runs ONNX backend tests against their stored outputs, on a device or on --device reference";
+  }
 
   void declare(Arguments& arguments) override {
     arguments.positional("PATHS", "test folders, which hold model.onnx, or trees of them", paths_).required();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "opcts/core/operands.hpp"
+#include "opcts/fixtures/host_memory.hpp"
 #include "opcts/runner/npy/reader.hpp"
 
 namespace opcts::npy {
@@ -59,6 +60,15 @@ std::vector<TensorInfo> infos_of(Case probe, std::span<const Reader> files) {
   return infos;
 }
 
+/// An allocation that the kernel grants but cannot back would get the process killed.
+void require_room(const Case& test, const Reader& first) {
+  try {
+    fixtures::require_host_memory(fixtures::host_bytes_for(test.signature()));
+  } catch (const Unsupported& lack) {
+    refuse("{} of '{}' does not fit in memory: {}", test.op(), first.path().string(), lack.what());
+  }
+}
+
 }  // namespace
 
 std::vector<Tensor> read_inputs(Case& test, std::span<const std::string> assignments) {
@@ -72,6 +82,7 @@ std::vector<Tensor> read_inputs(Case& test, std::span<const std::string> assignm
       refuse_conversion(files[i], fmt::format("but '{}' must be {}", test.contract().inputs[i],
                                               to_string(wanted[i].dtype)));
   }
+  require_room(test, files[0]);
   std::vector<Tensor> inputs;
   inputs.reserve(files.size());
   for (std::size_t i = 0; i < files.size(); ++i) {

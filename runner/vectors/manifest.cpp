@@ -7,6 +7,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "opcts/fixtures/host_memory.hpp"
 #include "opcts/runner/npy/writer.hpp"
 #include "opcts/runner/vectors/accuracy_words.hpp"
 #include "opcts/runner/version.hpp"
@@ -99,6 +100,7 @@ VectorWriter::VectorWriter(fs::path folder, std::uint64_t seed, const std::vecto
 }
 
 void VectorWriter::add(const Case& test) {
+  fixtures::require_host_memory(fixtures::host_bytes_for(test.signature()));
   Json entry{{"case", test.name()}, {"op", test.op()}, {"parameters", parameters_of(test)}};
   for (const datasets::Round& round : datasets::rounds_of(test)) {
     const std::string folder = fmt::format("{}/{:06}-{}", test.op(), ++vectors_, round.fill);

@@ -68,6 +68,9 @@ TEST_CASE("a declared accuracy widens the bounds") {
   run_port(here, "y = sum(x[0][:, c, None] * x[1][c] for c in range(40))");
   check_exit(here.opcts({"check", "v"}), 1);
   check_exit(here.opcts({"check", "v", "--accuracy", "narrow"}), 0);
+  check_could_not_run(
+      here.opcts({"export", deconv + ":fill=subnormal", "--accuracy", "flushes", "--out", "none"}),
+      "every case was left out");
   check_could_not_run(here.opcts({"check", "v", "--accuracy", "narow"}), "the nearest is 'narrow'");
   check_could_not_run(here.opcts({"check", "v", "--accuracy", "narrow", "--accuracy", "transformed"}),
                       "not both");

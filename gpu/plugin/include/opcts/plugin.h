@@ -74,7 +74,8 @@ typedef struct {
   int32_t input_count;
   const opcts_tensor* outputs;
   int32_t output_count;
-  /* The coordinates of the outputs to write: all of them, unless the plan has `runs_parts`. */
+  /* The coordinates of the outputs to write: all of them, unless the plan has `runs_parts`. Outputs that are
+   * pieces of one tensor count in that tensor's coordinates. */
   opcts_box part;
   /* The plan's `scratch_bytes`, with any contents. */
   void* scratch;
