@@ -44,6 +44,8 @@ void copy_strided(const Dims& shape, int width, const void* from, const Dims& fr
 /// `to = from`. xtensor would step through every axis for each element, which is ten times slower.
 template <class To, class From>
 void assign(To&& to, const From& from) {
+  // An empty tensor has no address that an offset could be added to.
+  if (from.size() == 0) return;
   const auto dims = [](const auto& numbers) {
     Dims result = Dims::filled(static_cast<int>(numbers.size()), 0);
     for (int axis = 0; axis < result.rank(); ++axis) result[axis] = static_cast<Index>(numbers[axis]);
