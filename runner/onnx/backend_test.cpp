@@ -17,7 +17,7 @@ using fixtures::Verdict;
 
 constexpr std::string_view model_file = "model.onnx";
 
-std::set<fs::path> folders_under(fs::path path) {
+std::set<fs::path> folders_under(const fs::path& path) {
   if (!fs::exists(path)) refuse("there is no folder '{}'", path.string());
   if (!fs::is_directory(path)) {
     if (path.filename() != model_file) refuse("'{}' is not a folder of ONNX backend tests", path.string());
