@@ -1,4 +1,4 @@
-option(OPCTS_ONNX "Build the onnx command, which needs libonnx" ON)
+option(OPCTS_ONNX "Build the onnx command and --model, which need libonnx" ON)
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -7,7 +7,9 @@ find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 set(left_out "^main\\.cpp$")
-if(NOT OPCTS_ONNX)
+if(OPCTS_ONNX)
+  string(APPEND left_out "|^without_onnx\\.cpp$")
+else()
   string(APPEND left_out "|^onnx/|^commands/onnx\\.cpp$")
 endif()
 

@@ -4,6 +4,7 @@
 
 #include "opcts/runner/cli/options.hpp"
 #include "opcts/runner/files.hpp"
+#include "opcts/runner/model_cases.hpp"
 
 namespace opcts::runner {
 
@@ -23,6 +24,12 @@ void SelectionOptions::declare(Arguments& arguments) {
     take(text);
     is_level_chosen = true;
   };
+  arguments.option("--model", "FILE.onnx", "takes the cases from this model's layers instead of a level",
+                   [this](const std::string& path) {
+                     if (path.empty()) refuse("--model needs a file name");
+                     model = path;
+                   });
+  arguments.option("--dim", "NAME=EXTENT", "a symbolic dimension of the model", dimensions);
 }
 
 std::string SelectionOptions::text() const {
@@ -30,7 +37,8 @@ std::string SelectionOptions::text() const {
   std::vector<std::string> all(words.begin(), words.begin() + std::min(words.size(), max_words));
   if (words.size() > max_words) all.emplace_back("...");
   if (!file.empty()) all.insert(all.end(), {"--cases-from", file});
-  all.insert(all.end(), {"--level", level_name(level)});
+  all.insert(all.end(), {model.empty() ? "--level" : "--model", model.empty() ? level_name(level) : model});
+  for (const std::string& dimension : dimensions) all.insert(all.end(), {"--dim", dimension});
   return shell_line(all).substr(0, max_name_length);
 }
 
@@ -48,7 +56,12 @@ Selection::Selection(const SelectionOptions& options) : level_(options.level) {
     });
     if (names_.empty() && filters_.empty()) refuse("{} names no case", options.file);
   }
-  if (names_.empty() && filters_.empty()) filters_.emplace_back("*");
+  if (options.model.empty() && !options.dimensions.empty()) refuse("--dim needs --model");
+  if (!options.model.empty()) {
+    if (options.is_level_chosen) refuse("--model takes the place of --level: pass only one");
+    layers_ = model_cases(options.model, options.dimensions);
+  }
+  if (filters_.empty() && (names_.empty() || !layers_.empty())) filters_.emplace_back("*");
   std::ranges::sort(names_);
   names_.erase(std::unique(names_.begin(), names_.end()), names_.end());
 }
@@ -63,23 +76,39 @@ void Selection::add(std::string_view word) {
   names_.push_back(test.name());
 }
 
+void Selection::for_each_candidate(const Catalog& catalog, const Visit& visit) const {
+  const auto is_wanted = [&](const std::string& op) {
+    return std::ranges::any_of(filters_, [&](const Filter& filter) { return filter.matches_operator(op); });
+  };
+  for (const std::string& op : contracts().names()) {
+    if (layers_.empty() && is_wanted(op)) datasets::for_each_case(op, level_, catalog, visit);
+  }
+  for (const Case& layer : layers_) {
+    if (!is_wanted(layer.op())) continue;
+    const Signature signature = layer.signature();
+    if (const auto objection = catalog.objection(layer, signature, operands_of(layer, signature))) {
+      fmt::print(stderr, "Left out {}: {}\n", layer.name(), *objection);
+    } else {
+      visit(layer);
+    }
+  }
+}
+
 void Selection::for_each(const Catalog& catalog, const Visit& visit) const {
   for (const std::string& name : names_) require_runnable(catalog, Case::parse(name));
   for (const std::string& name : names_) visit(Case::parse(name));
   std::vector<bool> matched(filters_.size());
-  for (const std::string& op : contracts().names()) {
-    if (std::ranges::none_of(filters_, [&](const Filter& filter) { return filter.matches_operator(op); }))
-      continue;
-    datasets::for_each_case(op, level_, catalog, [&](const Case& test) {
-      bool wanted = false;
-      for (std::size_t i = 0; i < filters_.size(); ++i) {
-        if ((!wanted || !matched[i]) && filters_[i].matches(test)) wanted = matched[i] = true;
-      }
-      if (wanted && (names_.empty() || !std::ranges::binary_search(names_, test.name()))) visit(test);
-    });
-  }
+  for_each_candidate(catalog, [&](const Case& test) {
+    bool wanted = false;
+    for (std::size_t i = 0; i < filters_.size(); ++i) {
+      if ((!wanted || !matched[i]) && filters_[i].matches(test)) wanted = matched[i] = true;
+    }
+    if (wanted && (names_.empty() || !std::ranges::binary_search(names_, test.name()))) visit(test);
+  });
   for (std::size_t i = 0; i < filters_.size(); ++i) {
-    if (!matched[i]) refuse("'{}' matches no case of the {} level", filters_[i].text(), level_name(level_));
+    if (!matched[i])
+      refuse("'{}' matches no case of the {}", filters_[i].text(),
+             layers_.empty() ? fmt::format("{} level", level_name(level_)) : "model");
   }
 }
 

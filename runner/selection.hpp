@@ -17,8 +17,11 @@ struct SelectionOptions {
   std::string file;
   datasets::Level level = datasets::Level::quick;
   bool is_level_chosen = false;
+  /// An ONNX file whose layers take the place of the level, and NAME=EXTENT for its symbolic dimensions.
+  std::string model;
+  std::vector<std::string> dimensions;
 
-  /// The positional arguments, --cases-from and --level.
+  /// The positional arguments, --cases-from, --level, --model and --dim.
   void declare(Arguments& arguments);
   /// The arguments again, for people.
   std::string text() const;
@@ -46,10 +49,14 @@ class Selection {
 
  private:
   void add(std::string_view word);
+  /// The level's cases, or the model's, of the operators that some filter names.
+  void for_each_candidate(const Catalog& catalog, const Visit& visit) const;
 
   datasets::Level level_;
   std::vector<std::string> names_;
   std::vector<Filter> filters_;
+  /// Empty unless there is a model.
+  std::vector<Case> layers_;
 };
 
 }  // namespace opcts::runner

@@ -30,6 +30,13 @@ Integers for_axes(std::span<const Index> pair, int axes) {
   return values;
 }
 
+Index occupied_windows(const SlidingAxis& axis, Index extent) {
+  Index occupied = 0;
+  for (Index window = axis.positions(extent) - 1; window >= 0; --window)
+    occupied += axis.window_reads(window, extent, 0, extent) == Reads::valid ? 1 : 0;
+  return occupied;
+}
+
 void finish_windows(Case& test, const Row& row) {
   Dims shape = ranked_shape(row);
   const int axes = shape.rank() - 2;
@@ -45,6 +52,8 @@ void finish_windows(Case& test, const Row& row) {
   int axis = 2;
   for (const SlidingAxis& window : AvgPool::from(test).windows) {
     shape[axis] = std::max(shape[axis], window.covered_extent(1));
+    // Windows that hold only pad give zeros, which prove little.
+    while (2 * occupied_windows(window, shape[axis]) <= window.positions(shape[axis])) ++shape[axis];
     ++axis;
   }
   test.set("shape", from_nchw(shape, test.layout()));

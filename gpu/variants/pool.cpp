@@ -1,5 +1,8 @@
 #include "opcts/core/ops/pool.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "opcts/core/number.hpp"
 #include "opcts/gpu/variant.hpp"
 
@@ -19,9 +22,14 @@ Portable over_windows(const Job& job, const std::string& kernel, const Box& part
   for (int axis = 0; axis < part.rank(); ++axis) channel_stride[leading + axis] = src.strides[axis];
   Dims slot_axis = zeros, stride = zeros, before = zeros, after = zeros, pitch = zeros, tap_pitch = zeros;
   Dims extent = ones, taps = ones, dilation = ones;
-  int axis = first_spatial_axis(job.inputs[0].info);
+  // Axes with one tap take the first slots, so that the innermost loop has work to do.
+  std::vector<int> order(windows.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order, [&](int i) { return windows[i].kernel == 1; });
   int slot = slots - static_cast<int>(windows.size());
-  for (const SlidingAxis& window : windows) {
+  for (const int i : order) {
+    const SlidingAxis& window = windows[i];
+    const int axis = first_spatial_axis(job.inputs[0].info) + i;
     slot_axis[slot] = leading + axis;
     extent[slot] = src.shape[axis];
     pitch[slot] = std::exchange(channel_stride[leading + axis], 0);
@@ -31,7 +39,6 @@ Portable over_windows(const Job& job, const std::string& kernel, const Box& part
     dilation[slot] = window.dilation;
     before[slot] = window.before;
     after[slot] = window.after;
-    ++axis;
     ++slot;
   }
   return Portable(job, kernel, part, Axes::any_rank)

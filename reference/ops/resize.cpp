@@ -148,6 +148,9 @@ struct Weights {
                                   : least_sum > 0 ? (1 + growth(unit, 8)) / least_sum
                                                   : any_error;
     for (auto* filters : {&exact, &sizes, &widest}) filters->back().taps.emplace_back();
+    // With every tap excluded the result is 0 / 0.
+    if (taps.empty() && !is_surely_outside(sample))
+      widest.back().taps.back().push_back({samples.clamped(axis, sample.first), any_error});
     for (const auto [source, weight] : taps) {
       if (weight != 0) exact.back().taps.back().push_back({source, weight / divisor});
       sizes.back().taps.back().push_back({source, std::abs(weight / divisor)});

@@ -88,7 +88,7 @@ class Bench : public Command {
     const auto add = [&](const Case& test) {
       if (seen.insert(test.name()).second) names.push_back(test.name());
     };
-    if (selection_.is_level_chosen) {
+    if (selection_.is_level_chosen || !selection_.model.empty()) {
       selection.for_each(catalog, add);
       return names;
     }

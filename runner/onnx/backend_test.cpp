@@ -1,8 +1,10 @@
 #include "opcts/runner/onnx/backend_test.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
+#include "opcts/core/number.hpp"
 #include "opcts/fixtures/fixture.hpp"
 #include "opcts/runner/onnx/importer.hpp"
 #include "opcts/runner/onnx/model.hpp"
@@ -57,13 +59,25 @@ const Tensor& data_of(const Edge& edge) {
   return *edge.data;
 }
 
+// Older test files store as u16 what the graph declares as bf16.
 Edge read_stored(const Model& model, const std::string& name, const fs::path& file) {
   Edge edge = read_tensor(file);
-  if (!edge.data || edge.info.dtype != DType::u16 || !model.bf16_names.contains(name)) return edge;
+  if (!edge.data || edge.info.dtype != DType::u16 || model.declared.at(name).edge.info.dtype != DType::bf16)
+    return edge;
   edge.info.dtype = DType::bf16;
   const auto relabelled = std::make_shared<Tensor>(edge.info);
   std::ranges::copy(edge.data->bytes(), relabelled->bytes().begin());
   return {edge.info, relabelled};
+}
+
+// Whether the output was typed in by hand, to four decimal places, from the reference's values.
+bool is_typed_from(const Tensor& stored, const Tensor& reference) {
+  constexpr double places = 1e4;
+  return stored.dtype() == DType::f32 &&
+         std::ranges::equal(stored.values(), reference.values(), [](double typed, double exact) {
+           return round_to(DType::f32, std::rint(typed * places) / places) == typed &&
+                  std::abs(typed - exact) < 1 / places;
+         });
 }
 
 /// A stored output is itself a rounded computation, so it gets the tolerance that a device gets.
@@ -81,6 +95,9 @@ void compare_stored(const Tensor& stored, const Import& imported, std::size_t ou
   }
   const Tensor ours = translated(stored, wanted.translate, expected.value.info());
   if (runner::judge_stored(name, ours, expected, vectors.tolerances[output], verdict)) return;
+  if (!imported.dispute.empty()) skip(reasons::ambiguous, "{}", imported.dispute);
+  if (expected.kind != Expected::Kind::moved && is_typed_from(ours, expected.value))
+    skip("the stored output is too coarse to judge", "it has four decimal places");
   validation::Failure& failure = verdict.failures.back();
   failure.detail = "the reference (got) differs from the stored output (wanted)";
   for (validation::Mismatch& sample : failure.samples) std::swap(sample.got, sample.wanted);

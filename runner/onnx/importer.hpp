@@ -36,6 +36,9 @@ struct Import {
   std::vector<Output> outputs;
   /// What a stored output may have been computed with.
   Accuracy stored_accuracy;
+  /// If not empty, the point on which some of ONNX's vectors part from its runtimes, which the case follows.
+  /// A stored output that differs is then a skip.
+  std::string dispute;
 };
 
 /// An attribute, and the opsets in which its operator has it.

@@ -17,6 +17,11 @@ namespace {
 using ::onnx::AttributeProto;
 using ::onnx::TensorProto;
 
+// Room for one scale for each channel of any layer.
+constexpr Index max_parameter_elements = 1 << 16;
+// Protobuf's own limit.
+constexpr std::uintmax_t max_file_bytes = (std::uintmax_t{1} << 31) - 1;
+
 static_assert(std::endian::native == std::endian::little, "ONNX's raw data is little-endian");
 
 template <class Message, class Convert>
@@ -24,6 +29,10 @@ auto read_message(const std::filesystem::path& path, std::string_view what, Conv
   try {
     std::ifstream file(path, std::ios::binary);
     if (!file) refuse("{}", std::strerror(errno));
+    if (std::filesystem::is_directory(path)) refuse("it is a folder");
+    if (std::filesystem::is_regular_file(path) && std::filesystem::file_size(path) > max_file_bytes)
+      refuse(
+          "it is past the limit of 2 GiB for an ONNX file; a larger model keeps its weights in other files");
     Message message;
     if (!message.ParseFromIstream(&file)) refuse("it is not an ONNX {}, or it is truncated", what);
     return convert(message);
@@ -50,7 +59,7 @@ std::string data_type_name(int data_type) {
 
 /// The count is checked before anything is allocated.
 template <class Numbers>
-Edge edge_from(const TensorInfo& info, const Numbers& numbers) {
+std::shared_ptr<const Tensor> tensor_from(const TensorInfo& info, const Numbers& numbers) {
   if (numbers.size() != info.elements())
     refuse("a tensor of shape {} holds {} elements", to_string(info.shape), numbers.size());
   const auto tensor = std::make_shared<Tensor>(info);
@@ -61,31 +70,69 @@ Edge edge_from(const TensorInfo& info, const Numbers& numbers) {
       tensor->set_bits(i, static_cast<Bits>(numbers[i]));
     }
   }
-  return {info, tensor};
+  return tensor;
 }
 
-Edge edge_from(const TensorInfo& info, const std::string& raw) {
+std::shared_ptr<const Tensor> tensor_from(const TensorInfo& info, const std::string& raw) {
   if (std::ssize(raw) != info.elements() * element_size(info.dtype))
     refuse("a tensor that is {} holds {} bytes", to_string(info), raw.size());
   const auto tensor = std::make_shared<Tensor>(info);
   std::ranges::copy(std::as_bytes(std::span(raw)), tensor->bytes().begin());
-  return {info, tensor};
+  return tensor;
 }
 
-Edge edge_of(const TensorProto& proto) {
+bool is_stripped(const TensorProto& proto, const TensorInfo& info) {
+  return info.elements() > 0 && proto.raw_data().empty() && proto.float_data().empty() &&
+         proto.int32_data().empty() && proto.int64_data().empty() && proto.uint64_data().empty();
+}
+
+Edge edge_of_rank(Index data_type, int rank) {
+  if (rank > max_rank)
+    return {.unsupported = fmt::format("rank above {}: {}", max_rank, rank), .has_shape = false};
+  Edge edge = edge_of_type(data_type);
+  edge.info.shape = Dims::filled(rank, 1);
+  return edge;
+}
+
+std::shared_ptr<const Tensor> data_of(const TensorProto& proto, const TensorInfo& info) {
+  if (proto.has_raw_data()) return tensor_from(info, proto.raw_data());
+  if (info.dtype == DType::f32) return tensor_from(info, proto.float_data());
+  if (info.dtype == DType::s64) return tensor_from(info, proto.int64_data());
+  if (info.dtype == DType::u32) return tensor_from(info, proto.uint64_data());
+  return tensor_from(info, proto.int32_data());
+}
+
+Edge edge_of(const TensorProto& proto, Weights weights) {
   if (proto.data_type() == TensorProto::UNDEFINED) refuse("a tensor has no data type");
-  const std::optional<DType> dtype = dtype_of(proto.data_type());
-  if (!dtype) return {.unsupported = "dtype not in the suite: " + data_type_name(proto.data_type())};
-  if (proto.dims_size() > max_rank)
-    return {.unsupported = fmt::format("rank above {}: {}", max_rank, proto.dims_size())};
-  const TensorInfo info{Dims(std::span(proto.dims().data(), proto.dims_size())), *dtype};
-  info.validate();
-  if (proto.data_location() == TensorProto::EXTERNAL) return {info};
-  if (proto.has_raw_data()) return edge_from(info, proto.raw_data());
-  if (dtype == DType::f32) return edge_from(info, proto.float_data());
-  if (dtype == DType::s64) return edge_from(info, proto.int64_data());
-  if (dtype == DType::u32) return edge_from(info, proto.uint64_data());
-  return edge_from(info, proto.int32_data());
+  Edge edge = edge_of_rank(proto.data_type(), proto.dims_size());
+  if (!edge.has_shape) return edge;
+  edge.info.shape = Dims(std::span(proto.dims().data(), proto.dims_size()));
+  edge.info.validate();
+  const bool is_left_out = weights == Weights::left_out &&
+                           (edge.info.elements() > max_parameter_elements || is_stripped(proto, edge.info));
+  const bool is_readable = edge.unsupported.empty() || proto.data_type() == TensorProto::BOOL;
+  if (is_readable && !is_left_out && proto.data_location() != TensorProto::EXTERNAL)
+    edge.data = data_of(proto, edge.info);
+  return edge;
+}
+
+Model::Declaration declaration_of(const ::onnx::ValueInfoProto& proto) {
+  const auto& type = proto.type().tensor_type();
+  if (!type.has_shape())
+    return {{.info = edge_of_type(type.elem_type()).info,
+             .unsupported = fmt::format("unknown shape: '{}' is declared with none", proto.name()),
+             .has_shape = false}};
+  Model::Declaration declared{edge_of_rank(type.elem_type(), type.shape().dim_size())};
+  for (int axis = 0; axis < declared.edge.info.shape.rank(); ++axis) {
+    const auto& extent = type.shape().dim(axis);
+    if (extent.has_dim_value() && extent.dim_value() >= 0) {
+      declared.edge.info.shape[axis] = extent.dim_value();
+    } else {
+      declared.symbols[axis] =
+          extent.dim_param().empty() ? fmt::format("{}:{}", proto.name(), axis) : extent.dim_param();
+    }
+  }
+  return declared;
 }
 
 Attribute attribute_of(const AttributeProto& proto) {
@@ -108,37 +155,53 @@ Node node_of(const ::onnx::NodeProto& proto, const ::onnx::ModelProto& model) {
   for (const auto& imported : model.opset_import()) {
     if (domain_of(imported.domain()) == node.domain) node.opset = imported.version();
   }
-  for (const AttributeProto& attribute : proto.attribute())
+  node.label = proto.name();
+  for (const AttributeProto& attribute : proto.attribute()) {
     node.attributes[attribute.name()] = attribute_of(attribute);
+    if (attribute.has_t()) node.tensor_attribute = edge_of(attribute.t(), Weights::left_out);
+  }
   node.input_names.assign(proto.input().begin(), proto.input().end());
   node.output_names.assign(proto.output().begin(), proto.output().end());
   return node;
 }
 
-bool is_constant_tensor(const ::onnx::NodeProto& node) {
-  return node.op_type() == "Constant" && domain_of(node.domain()).empty() && node.output_size() == 1 &&
-         node.attribute_size() == 1 && node.attribute(0).has_t();
+// What a Constant node gives, if that is a dense tensor of numbers.
+std::optional<Edge> constant_of(const ::onnx::NodeProto& node, Weights weights) {
+  if (node.op_type() != "Constant" || !domain_of(node.domain()).empty() || node.output_size() != 1 ||
+      node.attribute_size() != 1)
+    return std::nullopt;
+  const AttributeProto& value = node.attribute(0);
+  if (value.has_t()) return edge_of(value.t(), weights);
+  const auto from = [&](const auto& numbers, DType dtype) {
+    const TensorInfo info{value.name().ends_with('s') ? Dims{std::ssize(numbers)} : Dims{}, dtype};
+    return Edge{info, tensor_from(info, numbers)};
+  };
+  if (value.name() == "value_int") return from(Integers{value.i()}, DType::s64);
+  if (value.name() == "value_ints") return from(value.ints(), DType::s64);
+  if (value.name() == "value_float") return from(Reals{value.f()}, DType::f32);
+  if (value.name() == "value_floats") return from(value.floats(), DType::f32);
+  return std::nullopt;
 }
 
-Model model_of(const ::onnx::ModelProto& proto) {
+Model model_of(Weights weights, const ::onnx::ModelProto& proto) {
   if (!proto.has_graph()) refuse("it holds no graph");
   Model model;
   for (const TensorProto& tensor : proto.graph().initializer())
-    model.constants[tensor.name()] = edge_of(tensor);
+    model.constants[tensor.name()] = edge_of(tensor, weights);
+  for (const auto& sparse : proto.graph().sparse_initializer())
+    model.constants[sparse.values().name()] = {.unsupported = "unsupported input: a sparse tensor",
+                                               .has_shape = false};
   for (const auto& input : proto.graph().input()) {
     if (!model.constants.contains(input.name()))
       model.inputs.push_back({input.name(), input.type().has_tensor_type()});
   }
   for (const auto& output : proto.graph().output()) model.outputs.push_back(output.name());
-  for (const auto* values : {&proto.graph().input(), &proto.graph().output()}) {
-    for (const auto& value : *values) {
-      if (value.type().tensor_type().elem_type() == TensorProto::BFLOAT16)
-        model.bf16_names.insert(value.name());
-    }
+  for (const auto* values : {&proto.graph().input(), &proto.graph().output(), &proto.graph().value_info()}) {
+    for (const auto& value : *values) model.declared.emplace(value.name(), declaration_of(value));
   }
   for (const auto& node : proto.graph().node()) {
-    if (is_constant_tensor(node)) {
-      model.constants[node.output(0)] = edge_of(node.attribute(0).t());
+    if (std::optional<Edge> constant = constant_of(node, weights)) {
+      model.constants[node.output(0)] = *std::move(constant);
     } else {
       model.nodes.push_back(node_of(node, proto));
     }
@@ -148,18 +211,26 @@ Model model_of(const ::onnx::ModelProto& proto) {
 
 }  // namespace
 
-Model read_model(const std::filesystem::path& path) {
-  return read_message<::onnx::ModelProto>(path, "model", model_of);
+Edge edge_of_type(Index data_type) {
+  const auto type = static_cast<int>(std::clamp<Index>(data_type, -1, std::numeric_limits<int>::max()));
+  if (const std::optional<DType> dtype = dtype_of(type)) return {{{}, *dtype}};
+  return {.info = {{}, type == TensorProto::BOOL ? DType::u8 : DType::f32},
+          .unsupported = "dtype not in the suite: " + data_type_name(type)};
+}
+
+Model read_model(const std::filesystem::path& path, Weights weights) {
+  return read_message<::onnx::ModelProto>(path, "model", std::bind_front(model_of, weights));
 }
 
 DType dtype_numbered(Index data_type) {
-  const auto number = static_cast<int>(std::clamp<Index>(data_type, -1, std::numeric_limits<int>::max()));
-  if (const std::optional<DType> dtype = dtype_of(number)) return *dtype;
-  skip("dtype not in the suite", "{}", data_type_name(number));
+  const Edge edge = edge_of_type(data_type);
+  if (!edge.unsupported.empty()) throw Unsupported(edge.unsupported);
+  return edge.info.dtype;
 }
 
 Edge read_tensor(const std::filesystem::path& path) {
-  return read_message<TensorProto>(path, "tensor", edge_of);
+  return read_message<TensorProto>(path, "tensor",
+                                   [](const TensorProto& proto) { return edge_of(proto, Weights::loaded); });
 }
 
 }  // namespace opcts::onnx

@@ -27,6 +27,8 @@ struct Edge {
   std::shared_ptr<const Tensor> data;
   /// If not empty, the reason for a skip: opcts has no tensor like this one.
   std::string unsupported;
+  /// An unsupported tensor may still have a shape. Its dtype is then a stand-in: u8 for bool, or else f32.
+  bool has_shape = true;
 };
 
 /// One number is a list of one. Tensors, graphs and the like are `monostate`.
@@ -45,6 +47,10 @@ struct Node {
   std::vector<std::string> output_names;
   /// One for each input name, after bind().
   std::vector<std::optional<Edge>> inputs;
+  /// What the file calls the node. May be empty.
+  std::string label;
+  /// The attribute that is a tensor, if there is one.
+  Edge tensor_attribute{.has_shape = false};
 
   /// Looks the inputs up by name.
   void bind(const std::map<std::string, Edge>& edges);

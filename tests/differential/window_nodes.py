@@ -97,10 +97,14 @@ def global_pool(draw: Draw, op: str) -> Node:
 
 @nodes("Resize")
 def resize(draw: Draw, op: str) -> Node:
-    """Coordinates are exact in f32 here, so that the peer's own rounding of them is not what is compared."""
     mode = draw.pick("nearest", "linear", "cubic")
     coordinates = draw.pick(
-        "half_pixel", "pytorch_half_pixel", "half_pixel_symmetric", "asymmetric", "align_corners"
+        "half_pixel",
+        "pytorch_half_pixel",
+        "half_pixel_symmetric",
+        "asymmetric",
+        "align_corners",
+        "tf_crop_and_resize",
     )
     attributes = {"mode": mode, "coordinate_transformation_mode": coordinates}
     if mode == "nearest":
@@ -108,12 +112,11 @@ def resize(draw: Draw, op: str) -> Node:
     if mode == "cubic":
         attributes |= {"cubic_coeff_a": draw.pick(-0.75, -0.5), "exclude_outside": draw.number(0, 1)}
     x = draw.tensor(draw.image())
-    if coordinates == "align_corners":
-        return Node(
-            op,
-            [x, None, None, integers([*x.shape[:2], draw.pick(3, 5, 17), draw.pick(2, 9, 17)])],
-            attributes,
-        )
-    return Node(
-        op, [x, None, np.array([1, 1, draw.pick(0.5, 2, 4), draw.pick(0.25, 1, 2)], np.float32)], attributes
-    )
+    if coordinates == "tf_crop_and_resize":
+        roi = [0, 0, draw.real(-0.2, 0.4), draw.real(0, 1), 1, 1, draw.real(0.6, 1.2), draw.real(0, 1)]
+        sizes = [*x.shape[:2], x.shape[2] + draw.number(1, 9), x.shape[3] - draw.number(1, 3)]
+        return Node(op, [x, np.array(roi, np.float32), None, integers(sizes)], attributes)
+    if draw.pick(True, False):
+        return Node(op, [x, None, None, integers([*x.shape[:2], *draw.numbers(2, 1, 19)])], attributes)
+    scales = [1, 1, draw.pick(0.5, 2, 3, draw.real(0.3, 0.7)), draw.pick(0.25, 1, 1.5, draw.real(1.3, 3))]
+    return Node(op, [x, None, np.array(scales, np.float32)], attributes)

@@ -68,9 +68,9 @@ TEST_CASE("Resize works out axes and aspect ratios, and skips what ONNX leaves o
   CHECK(keys_of("Resize", {4}, {{}, floats({0.5})}, corners) == "factor=0.5:coordinates=align_corners");
   CHECK(keys_of("Resize", {5}, {{}, floats({0.5})}, corners, 18) ==
         "factor=0.5:coordinates=align_corners_fractional");
+  CHECK(keys_of("Resize", {5}, {{}, floats({0.5})}, corners, 19) == "factor=0.5:coordinates=align_corners");
   for (const std::string& reason :
-       {keys_of("Resize", {5}, {{}, floats({0.5})}, corners), keys_of("Resize", {10}, {{}, floats({0.7})}),
-        keys_of("Resize", {4}, {floats({0.5})}, {}, 10)})
+       {keys_of("Resize", {10}, {{}, floats({0.7})}), keys_of("Resize", {4}, {floats({0.5})}, {}, 10)})
     check_contains(reason, "leaves the result open");
   check_contains(keys_of("Resize", {4}, {}), "either scales or sizes");
 }

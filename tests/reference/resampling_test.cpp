@@ -96,6 +96,13 @@ TEST_CASE("each coordinate mode samples where ONNX says") {
   CHECK_FALSE(accepts("resize:shape=5:mode=linear:size=2", counting(5), {0.75, 3.25005}));
 }
 
+TEST_CASE("a position whose taps are all excluded may hold anything") {
+  const std::string name =
+      "resize:shape=3:size=2:factor=0.5:mode=linear:coordinates=align_corners_fractional:exclude_outside=1";
+  CHECK(accepts(name, {1, 2, 3}, {1, NAN}));
+  CHECK_FALSE(accepts(name, {1, 2, 3}, {NAN, 0}));
+}
+
 TEST_CASE("an impulse shows the cubic and antialiased weights") {
   const std::string halves = "resize:shape=4:factor=2:coordinates=asymmetric:mode=cubic";
   check_answer(halves, {{0, 32, 0, 0}}, {{0, 19, 32, 19, 0, -3, 0, 0}});

@@ -38,15 +38,14 @@ Import import_average_pool(const Node& node) {
   // With auto_pad, ONNX gives the same extents in both rounding modes.
   test.set("ceil", node.flag("ceil_mode") && auto_pad == AutoPad::not_set ? 1 : 0);
   test.set("count_pad", node.flag("count_include_pad") ? 1 : 0);
-  // ONNX Runtime never counts the taps that ceil_mode lets run past the pad, and ONNX's own vector does.
-  if (test.flag("count_pad") && test.flag("ceil")) {
-    const Dims shape = test.signature().outputs[0].shape;
-    for (int i = 0; i < axes; ++i) {
-      if (AvgPool::from(test).windows[i].covered_extent(shape[2 + i]) > input.shape[2 + i])
-        skip(reasons::ambiguous, "count_include_pad with a window that overhangs the pad");
-    }
+  Import imported = direct_import(test);
+  int axis = 2;
+  for (const SlidingAxis& window : AvgPool::from(test).windows) {
+    if (test.flag("count_pad") && window.covered_extent(imported.outputs[0].shape[axis]) > input.shape[axis])
+      imported.dispute = "whether count_include_pad counts the taps that ceil_mode lets run past the pad";
+    ++axis;
   }
-  return direct_import(test);
+  return imported;
 }
 
 Import import_global(std::string_view op, const Node& node) {

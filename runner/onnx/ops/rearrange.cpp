@@ -98,6 +98,14 @@ Import import_unsqueeze(const Node& node) {
   return reshape_to(node, shape);
 }
 
+Import import_identity(const Node& node) { return reshape_to(node, extents_of(node)); }
+
+// In inference it changes nothing.
+Import import_dropout(const Node& node) {
+  if (node.has_input(2)) skip(reasons::bad_input, "Dropout has a training mode");
+  return import_identity(node);
+}
+
 Import import_concat(const Node& node) {
   Case test = case_for("concat", node.input(0));
   test.set("axis", axis_within(node.integer("axis"), node.input(0).shape.rank()));
@@ -136,7 +144,11 @@ void add_rearrange(Registry<Importer>& registry) {
   registry.add("Flatten", {.attributes = {{"axis"}}, .import = import_flatten});
   registry.add("Squeeze", {.max_inputs = 2, .attributes = {{"axes", 1, 12}}, .import = import_squeeze});
   registry.add("Unsqueeze", {.max_inputs = 2, .attributes = {{"axes", 1, 12}}, .import = import_unsqueeze});
-  registry.add("Identity", {.import = [](const Node& node) { return reshape_to(node, extents_of(node)); }});
+  registry.add("Identity", {.import = import_identity});
+  registry.add("Dropout", {.first_opset = 7,
+                           .max_inputs = 3,
+                           .attributes = {{"ratio", 7, 11}, {"seed", 12}},
+                           .import = import_dropout});
   registry.add(
       "Concat",
       {.first_opset = 4, .max_inputs = max_parts, .attributes = {{"axis"}}, .import = import_concat});

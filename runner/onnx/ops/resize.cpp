@@ -68,17 +68,17 @@ void set_crop(Case& test, const Node& node, const std::vector<int>& axes) {
       .set("extrapolation", Reals{node.real("extrapolation_value", 0)});
 }
 
-// With align_corners, ONNX's vectors up to opset 18 divide by extent · scale even where that is not whole.
-// From opset 19 on, its releases differ.
-void set_corners(Case& test, const Node& node) {
-  test.set_text("coordinates", "align_corners");
+// With align_corners, ONNX's vectors up to this opset divide by extent · scale even where that is not whole.
+// Later its text has the output's extent, and only its newer releases' vectors do.
+constexpr Index last_fractional_opset = 18;
+
+bool has_fractional_extent(const Case& test) {
   const Dims shape = test.shape();
   for (int axis = 0; axis < shape.rank() && !test.is_default("factor"); ++axis) {
     const double length = static_cast<double>(test.reals("factor")[axis]) * shape[axis];
-    if (length == std::floor(length)) continue;
-    if (node.opset >= 19) skip(reasons::ambiguous, "align_corners with a scaled extent of {:.6g}", length);
-    test.set_text("coordinates", "align_corners_fractional");
+    if (length != std::floor(length)) return true;
   }
+  return false;
 }
 
 void set_coordinates(Case& test, const Node& node, const std::vector<int>& axes) {
@@ -89,8 +89,8 @@ void set_coordinates(Case& test, const Node& node, const std::vector<int>& axes)
   const std::string name = node.word("coordinate_transformation_mode", known);
   if (name == "tf_crop_and_resize") {
     set_crop(test, node, axes);
-  } else if (name == "align_corners") {
-    set_corners(test, node);
+  } else if (name == "align_corners" && node.opset <= last_fractional_opset && has_fractional_extent(test)) {
+    test.set_text("coordinates", "align_corners_fractional");
   } else {
     test.set_text("coordinates", name == "tf_half_pixel_for_nn" ? "tf_half_pixel" : name);
   }
@@ -135,7 +135,10 @@ Import import_resize(const Node& node) {
   is_given(node, 2) ? set_factors(test, axes, constant_reals(node, 2)) : set_sizes(test, node, axes);
   set_coordinates(test, node, axes);
   set_filter(test, node);
-  return direct_import(test);
+  Import imported = direct_import(test);
+  if (test.word("coordinates") == "align_corners" && has_fractional_extent(test))
+    imported.dispute = "whether align_corners takes the scaled extent before or after it is rounded down";
+  return imported;
 }
 
 }  // namespace
