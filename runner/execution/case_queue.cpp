@@ -6,27 +6,23 @@
 
 namespace opcts::runner {
 
-void CaseQueue::Group::push(std::string_view name) {
-  constexpr std::size_t block_bytes = 4096;
-  if (blocks.empty() || blocks.back().size() + name.size() >= block_bytes) {
-    const bool is_first = blocks.empty();
-    // Many programs have only a few cases.
-    blocks.emplace_back().reserve(is_first ? 0 : block_bytes);
-  }
-  blocks.back().append(name).push_back('\n');
-  ++size;
+void CaseQueue::push(Group& group, std::string_view name) {
+  // Small, since each of some thousand programs has one in memory.
+  constexpr std::size_t block_bytes = 2048;
+  group.back.append(name).push_back('\n');
+  if (group.back.size() >= block_bytes) group.middle.push_back(spool_.add(std::exchange(group.back, {})));
+  ++group.size;
 }
 
-std::string CaseQueue::Group::pop() {
-  const std::string& block = blocks.front();
-  std::string name = block.substr(taken_bytes, block.find('\n', taken_bytes) - taken_bytes);
-  taken_bytes += name.size() + 1;
-  if (taken_bytes == block.size()) {
-    blocks.pop_front();
-    taken_bytes = 0;
+std::string CaseQueue::pop(Group& group) const {
+  if (group.taken_bytes == group.front.size()) {
+    group.taken_bytes = 0;
+    group.front = group.middle.empty() ? std::exchange(group.back, {}) : spool_.read(group.middle.front());
+    if (!group.middle.empty()) group.middle.pop_front();
   }
-  --size;
-  return name;
+  const std::size_t begin = std::exchange(group.taken_bytes, group.front.find('\n', group.taken_bytes) + 1);
+  --group.size;
+  return group.front.substr(begin, group.taken_bytes - begin - 1);
 }
 
 CaseQueue::Group& CaseQueue::add_group() { return *waiting_.emplace_back(&groups_.emplace_back()); }
@@ -39,7 +35,7 @@ CaseQueue::Group*& CaseQueue::held_by(int worker) {
 void CaseQueue::add(std::string_view program_key, std::string_view name) {
   Group*& group = by_program_[digest_of(program_key)];
   if (group == nullptr) group = &add_group();
-  group->push(name);
+  push(*group, name);
   ++size_;
 }
 
@@ -48,7 +44,7 @@ void CaseQueue::remove_if(const std::function<bool(std::string_view)>& is_unwant
   for (Group& group : groups_) {
     Group kept;
     while (group.size > 0) {
-      if (const std::string name = group.pop(); !is_unwanted(name)) kept.push(name);
+      if (const std::string name = pop(group); !is_unwanted(name)) push(kept, name);
     }
     group = std::move(kept);
     size_ += group.size;
@@ -66,14 +62,14 @@ std::optional<std::string> CaseQueue::take(int worker, Index min_to_share) {
   }
   if (size_of(group) == 0) return std::nullopt;
   --size_;
-  return group->pop();
+  return pop(*group);
 }
 
 void CaseQueue::give_back(int worker, const std::deque<std::string>& unanswered) {
   if (Group* group = std::exchange(held_by(worker), nullptr)) waiting_.push_back(group);
   if (unanswered.empty()) return;
   Group& group = add_group();
-  for (const std::string& name : unanswered) group.push(name);
+  for (const std::string& name : unanswered) push(group, name);
   size_ += group.size;
 }
 

@@ -9,10 +9,11 @@
 #include <vector>
 
 #include "opcts/core/dims.hpp"
+#include "opcts/runner/spool.hpp"
 
 namespace opcts::runner {
 
-/// The names of the cases still to run, packed, and grouped so that one worker compiles each program.
+/// The names of the cases still to run, grouped so that one worker compiles each program.
 class CaseQueue {
  public:
   void add(std::string_view program_key, std::string_view name);
@@ -29,18 +30,20 @@ class CaseQueue {
 
  private:
   struct Group {
-    /// Names, each ended by a newline. Blocks are freed as they are used up.
-    std::list<std::string> blocks;
+    /// Names, each ended by a newline: the block being read, full blocks, and the block being filled.
+    std::string front;
+    std::list<Spool::Piece> middle;
+    std::string back;
     std::size_t taken_bytes = 0;
     Index size = 0;
-
-    void push(std::string_view name);
-    std::string pop();
   };
 
+  void push(Group& group, std::string_view name);
+  std::string pop(Group& group) const;
   Group& add_group();
   Group*& held_by(int worker);
 
+  Spool spool_;
   std::deque<Group> groups_;
   std::unordered_map<std::uint64_t, Group*> by_program_;
   std::deque<Group*> waiting_;

@@ -61,7 +61,7 @@ Baseline::Baseline(std::string path, Names names) : path_(std::move(path)), name
 }
 
 void Baseline::read_line(std::string_view text, std::size_t number) {
-  Line& line = lines_.emplace_back(Line{std::string(text), static_cast<std::uint32_t>(number)});
+  Line& line = lines_.emplace_back(Line{texts_.add(text), static_cast<std::uint32_t>(number)});
   text = unwrapped(text);
   const std::size_t comment = comment_start(text);
   if (comment == 0) {
@@ -181,7 +181,7 @@ bool Baseline::is_still_filtered(const std::string& name) const {
 void Baseline::write_accepting(std::ostream& out, const DeviceInfo& device) {
   if (path_.empty()) out << "# device: " << device.name.substr(0, device.name.find_first_of("\r\n")) << '\n';
   for (const Line& line : lines_) {
-    if (!line.is_obsolete()) out << line.text << '\n';
+    if (!line.is_obsolete()) out << texts_.read(line.text) << '\n';
   }
   std::ranges::sort(changes_);
   for (const auto& [name, status] : changes_) {

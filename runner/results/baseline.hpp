@@ -9,6 +9,7 @@
 
 #include "opcts/core/filter.hpp"
 #include "opcts/runner/results/result.hpp"
+#include "opcts/runner/spool.hpp"
 
 namespace opcts::runner {
 
@@ -47,7 +48,7 @@ class Baseline {
 
  private:
   struct Line {
-    std::string text;
+    Spool::Piece text;
     std::uint32_t number = 0;
     Status status = Status::pass;
     bool is_confirmed = false;
@@ -74,6 +75,7 @@ class Baseline {
 
   std::string path_;
   Names names_;
+  Spool texts_;
   std::deque<Line> lines_;
   std::vector<std::string> devices_;
   /// By the digest of the name. A name may be listed twice with one status.

@@ -21,6 +21,7 @@ struct FindingKey {
   static FindingKey of(const Result& result) {
     return {result.op, result.variant, result.status, result.symptom};
   }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that an ordering is compared with.
   auto operator<=>(const FindingKey&) const = default;
 };
 

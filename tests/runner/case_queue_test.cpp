@@ -29,4 +29,12 @@ TEST_CASE("the cases of a worker that died go last, and none is lost") {
   CHECK(queue.empty());
 }
 
+TEST_CASE("a spool gives back what went to memory and what went to its file") {
+  runner::Spool spool(5);
+  const std::vector<std::string> texts{"abc", "", "defg", "h", std::string(9000, 'i')};
+  std::vector<runner::Spool::Piece> pieces(texts.size());
+  for (std::size_t i = 0; i < texts.size(); ++i) pieces[i] = spool.add(texts[i]);
+  for (std::size_t i = texts.size(); i-- > 0;) CHECK(spool.read(pieces[i]) == texts[i]);
+}
+
 }  // namespace opcts::testing
