@@ -202,6 +202,14 @@ Edges dynamic_quantization(const Node& node) {
           edge_of_type(type_u8)};
 }
 
+// Zero points that are computed as the model runs make no case, and do not change the shape.
+Edges without_zero_points(const Node& node) {
+  Node bare = node;
+  bare.inputs.resize(2);
+  bare.input_names.resize(2);
+  return edges_of(import_node(bare));
+}
+
 Edges like_input(int position, const Node& node) {
   return {shaped(edge_at(node, 0), edge_at(node, position).info.shape)};
 }
@@ -244,6 +252,7 @@ const std::map<std::string, Rule, std::less<>>& rules() {
       for (const std::string_view name : split(names, ' ')) table.emplace(name, rule);
     };
     add("Sum Mean Min Max BitShift BitwiseAnd BitwiseOr BitwiseXor", arithmetic(nullptr));
+    add("ConvInteger MatMulInteger", without_zero_points);
     add("IsNaN IsInf", [](const Node& node) { return combine(node, edge_of_type(type_bool), nullptr); });
     add("ReduceProd ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceSumSquare", reduction);
     add("Acos Acosh Asin Asinh Atan Atanh BatchNormalization BitwiseNot Celu Clip Cos Cosh CumSum Dropout "

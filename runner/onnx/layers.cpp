@@ -10,7 +10,7 @@
 namespace opcts::onnx {
 namespace {
 
-const Edge unknown_edge{.unsupported = "unknown shape: it follows a node whose outputs cannot be inferred",
+const Edge unknown_edge{.unsupported = "unknown shape: an input's is neither declared nor inferred",
                         .has_shape = false};
 
 // The shuffle that three cases in a row amount to: channels split in two factors, swapped and joined again.
@@ -124,7 +124,7 @@ class Walk {
 
   Edge declared(const std::string& name) const {
     const auto found = model_.declared.find(name);
-    if (found == model_.declared.end()) return unknown_edge;
+    if (found == model_.declared.end() || !found->second.edge.has_shape) return unknown_edge;
     Edge edge = found->second.edge;
     for (const auto& [axis, symbol] : found->second.symbols) {
       if (!extents_.contains(symbol)) return unknown_edge;
