@@ -94,7 +94,9 @@ void compare_stored(const Tensor& stored, const Import& imported, std::size_t ou
     return;
   }
   const Tensor ours = translated(stored, wanted.translate, expected.value.info());
-  if (runner::judge_stored(name, ours, expected, vectors.tolerances[output], verdict)) return;
+  validation::Tolerance tolerance = vectors.tolerances[output];
+  for (double& bound : tolerance.bounds) bound += wanted.further_error;
+  if (runner::judge_stored(name, ours, expected, tolerance, verdict)) return;
   if (!imported.dispute.empty()) skip(reasons::ambiguous, "{}", imported.dispute);
   if (expected.kind != Expected::Kind::moved && is_typed_from(ours, expected.value))
     skip("the stored output is too coarse to judge", "it has four decimal places");

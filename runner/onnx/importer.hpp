@@ -27,6 +27,8 @@ struct Import {
     Dims shape;
     DType dtype = DType::f32;
     Translation translate;
+    /// An absolute error that a stored output may have beyond a device's.
+    double further_error = 0;
   };
 
   Case test;

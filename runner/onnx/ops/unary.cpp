@@ -42,6 +42,14 @@ Import import_clip(const Node& node) {
   return direct_import(test);
 }
 
+// A stored output may be 1/2 + tanh(x/2)/2, or a fit of that, as ONNX Runtime's is. Below 1 an ULP is at most
+// 2^-24: tanh's five are halved, and the sum rounds once.
+Import import_sigmoid(const Node& node) {
+  Import imported = direct_import(case_for("sigmoid", node.input(0)));
+  imported.outputs[0].further_error = 3 * 0x1p-24;
+  return imported;
+}
+
 Import import_gelu(const Node& node) {
   const bool is_exact = node.word("approximate", {"none", "tanh"}) == "none";
   return direct_import(case_for("gelu", node.input(0)).set_text("form", is_exact ? "erf" : "tanh"));
@@ -56,7 +64,7 @@ void add_unary(Registry<Importer>& registry) {
                         .attributes = {{"consumed_inputs", 1, 5}, {"min", 1, 10}, {"max", 1, 10}},
                         .import = import_clip});
   registry.add("Elu", unary("elu", 1, {"alpha"}));
-  registry.add("Sigmoid", unary("sigmoid"));
+  registry.add("Sigmoid", {.attributes = {{"consumed_inputs", 1, 5}}, .import = import_sigmoid});
   registry.add("HardSigmoid", unary("hard_sigmoid", 1, {"alpha", "beta"}));
   registry.add("HardSwish", unary("hard_swish", 14));
   registry.add("Tanh", unary("tanh"));
