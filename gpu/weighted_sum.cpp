@@ -3,7 +3,7 @@
 namespace opcts::gpu {
 
 std::vector<Tensor> requantization_tables(const Job& job) {
-  if (!is_quantized(job.test.dtype())) return {};
+  if (!is_quantized(job.outputs[0].info.dtype)) return {};
   const double input_scale = job.inputs[0].info.quantization.scale();
   const double output_scale = job.outputs[0].info.quantization.scale();
   std::vector<double> multipliers;
@@ -13,24 +13,30 @@ std::vector<Tensor> requantization_tables(const Job& job) {
   return {Tensor({{std::ssize(multipliers)}, DType::f32}, multipliers)};
 }
 
-Portable weighted_sum(const Job& job, const std::string& kernel, const Box& part, const View& src) {
-  const bool quantized = is_quantized(job.test.dtype());
-  const bool has_bias = job.inputs.size() > 2;
-  // With no bias the weights' buffer stands in, unread, so that one program serves both.
-  const View no_bias{job.input(1).buffer, quantized ? DType::s32 : src.dtype, Layout::nchw, {0}, {0}};
-  Portable launch(job, kernel, part);
-  launch.in("src", src).in("weights", job.input(1)).in("bias", has_bias ? job.input(2) : no_bias);
-  launch.out("dst", job.output());
-  if (!quantized) return launch;
+View absent_bias(const Job& job) {
+  const View weights = job.input(1);
+  return {weights.buffer, is_float(weights.dtype) ? weights.dtype : DType::s32, Layout::nchw, {0}, {0}};
+}
+
+Portable weighted_sum(const Job& job, const std::string& kernel, const Box& box, const SumViews& views) {
+  Portable launch(job, kernel, box);
+  launch.in("src", views.src).in("weights", views.weights).in("bias", views.bias).out("dst", views.dst);
+  if (!is_quantized(job.test.dtype())) return launch;
+
+  const auto zero = [](const TensorSpec& spec) { return Index{spec.info.quantization.zero}; };
+  launch.index("src_zero", zero(job.inputs[0])).index("weights_zero", zero(job.inputs[1]));
+  if (!is_quantized(job.outputs[0].info.dtype)) return launch;
 
   View multipliers = job.table();
   if (multipliers.shape[0] == 1) multipliers.strides[0] = 0;
-  const auto zero = [](const TensorSpec& spec) { return Index{spec.info.quantization.zero}; };
-  return launch.define("DST_LOWEST", traits(src.dtype).is_signed ? -128 : 0)
+  return launch.define("DST_LOWEST", traits(views.dst.dtype).is_signed ? -128 : 0)
       .in("multipliers", multipliers)
-      .index("src_zero", zero(job.inputs[0]))
-      .index("weights_zero", zero(job.inputs[1]))
       .index("dst_zero", zero(job.outputs[0]));
+}
+
+Portable weighted_sum(const Job& job, const std::string& kernel, const Box& part, const View& src) {
+  const View bias = job.inputs.size() > 2 ? job.input(2) : absent_bias(job);
+  return weighted_sum(job, kernel, part, SumViews{src, job.input(1), bias, job.output()});
 }
 
 }  // namespace opcts::gpu

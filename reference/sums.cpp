@@ -22,6 +22,14 @@ Numbers numbers_of(const Tensor& tensor) {
   return numbers;
 }
 
+std::vector<Numbers> operands_of(const Tensor& input, const Tensor& weights, const Tensor* bias) {
+  std::vector<Numbers> operands;
+  for (const Tensor* tensor : {&input, &weights, bias}) {
+    if (tensor != nullptr) operands.push_back(numbers_of(*tensor));
+  }
+  return operands;
+}
+
 Tensor rounded(const TensorInfo& info, std::span<const double> numbers) {
   if (!is_quantized(info.dtype)) return {info, numbers};
   Numbers stored(numbers.begin(), numbers.end());
@@ -30,7 +38,7 @@ Tensor rounded(const TensorInfo& info, std::span<const double> numbers) {
 }
 
 Expected expect_sums(const TensorInfo& output, std::span<const Tensor> inputs, const SumOfProducts& sum,
-                     Index terms, bool has_bias) {
+                     Index terms, bool has_bias, const SumOfProducts& magnitude) {
   std::vector<Numbers> operands;
   for (const Tensor& input : inputs) operands.push_back(numbers_of(input));
   Numbers exact = sum(operands);
@@ -38,7 +46,9 @@ Expected expect_sums(const TensorInfo& output, std::span<const Tensor> inputs, c
     for (double& number : operand) number = std::abs(number);
   }
   Tensor value = rounded(output, exact);
-  return {std::move(value), Expected::Kind::sum, std::move(exact), sum(operands), terms, has_bias};
+  return {
+      std::move(value), Expected::Kind::sum, std::move(exact), (magnitude ? magnitude : sum)(operands), terms,
+      has_bias};
 }
 
 Expected requantize(const TensorInfo& output, Numbers sums, float input_scale, const Quantization& weights,

@@ -15,15 +15,18 @@ using Numbers = std::vector<double>;
 
 /// The elements, less the zero point when quantized.
 Numbers numbers_of(const Tensor& tensor);
+/// The numbers of each tensor. `bias` may be null.
+std::vector<Numbers> operands_of(const Tensor& input, const Tensor& weights, const Tensor* bias);
 /// Rounds each number to the dtype; when quantized, to an integer, to which it adds the zero point.
 Tensor rounded(const TensorInfo& info, std::span<const double> numbers);
 
 /// Gives each output element as a sum of products, from the numbers of each input.
 using SumOfProducts = std::function<Numbers(std::span<const Numbers> inputs)>;
 
-/// A float output. `sum` runs a second time on absolute values, which gives Σ|a·b|.
+/// A float output. `sum` runs a second time on absolute values, which gives Σ|a·b|; `magnitude`, if
+/// given, runs then in its place.
 Expected expect_sums(const TensorInfo& output, std::span<const Tensor> inputs, const SumOfProducts& sum,
-                     Index terms, bool has_bias);
+                     Index terms, bool has_bias, const SumOfProducts& magnitude = {});
 
 /// A quantized output from its integer sums. Along `channel_axis`, each channel may have its own weight
 /// scale.

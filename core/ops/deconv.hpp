@@ -4,9 +4,6 @@
 
 namespace opcts {
 
-/// The most products in one quantized sum, so that they add up within 32 bits.
-constexpr Index max_quantized_terms = 32768;
-
 struct Deconv {
   Size2 stride{1, 1};
   Border pad;

@@ -1,26 +1,14 @@
 #include "opcts/core/ops/deconv.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "opcts/datasets/dataset.hpp"
 #include "opcts/datasets/sliding_axes.hpp"
 #include "opcts/datasets/standard_tables.hpp"
 #include "opcts/datasets/sum_fills.hpp"
+#include "opcts/datasets/weighted_sums.hpp"
 
 namespace opcts::datasets {
 namespace {
-
-// A multiplier of 1 shows a single term, one of 1/4 makes ties to round, and the others are as a calibrated
-// network has them: `calibrated` sizes out_scale to full-range data.
-const Axis dtypes(
-    "dtype",
-    "f32*5 f16*4 bf16*2 dtype=qu8:zero=131:weight_zero=120:out_zero=125 "
-    "dtype=qu8:scale=0.047:zero=255:weight_scale=0.013:weight_zero=128:out_zero=140:calibrated=tensor "
-    "dtype=qu8:scale=0.02:zero=97:weight_zero=133:out_zero=118:calibrated=channels "
-    "dtype=qs8:scale=0.0625:weight_scale=0.125:out_scale=0.03125 "
-    "dtype=qs8:scale=0.11:zero=-7:weight_zero=5:out_zero=-11:calibrated=tensor "
-    "dtype=qs8:scale=0.03:zero=12:out_zero=3:calibrated=channels");
 
 // `c` and `outputs` count the channels of one group.
 void finish(Case& test, const Row& row) {
@@ -31,60 +19,29 @@ void finish(Case& test, const Row& row) {
   const Index channels = row.number("outputs") * groups;
   set_image(test, {n, c * groups, h, w});
   test.set("channels", channels);
-
-  const std::string_view calibrated = row.word("calibrated");
-  if (calibrated.empty() || !is_quantized(test.dtype())) return;
-  if (calibrated == "channels") {
-    Reals scales(channels);
-    for (Index channel = 0; channel < channels; ++channel)
-      scales[channel] = static_cast<float>(7 + channel * 5 % 11) / 1000;
-    test.set("weight_scale", scales);
-  }
-  const double full_range_sum = 150 * std::sqrt(std::max<Index>(c, 1) * sliding.most_covering_taps());
-  const double out_scale = full_range_sum * test.reals("scale")[0] * test.reals("weight_scale")[0];
-  test.set("out_scale", Reals{static_cast<float>(std::ceil(out_scale * 1000) / 1000)});
+  calibrate(test, row, channels, std::max<Index>(c, 1) * sliding.most_covering_taps());
 }
 
-// Keeps, for each output channel, taps that never meet, each from one input channel.
-Tensor impulses_of(const Tensor& weights, const Deconv& params, Random& random) {
-  const TensorInfo& info = weights.info();
-  const Index group_inputs = info.shape[0] / params.groups;
-  const Dims strides = to_nchw(dense_strides(info.shape), info.layout);
-  Tensor impulses(info);
-  fill_bits(impulses.bytes(), element_size(info.dtype), info.zero_bits());
-  if (group_inputs == 0) return impulses;
-  for_each_point(Box::whole({params.groups, info.image().c}), [&](const Dims& output) {
-    for (const Size2 tap : taps_that_never_meet(params.sliding(info), random)) {
-      const Index kept =
-          dot({output[0] * group_inputs + random.below(group_inputs), output[1], tap.h, tap.w}, strides);
-      impulses.set_bits(kept, weights.bits(kept));
-    }
-  });
-  return impulses;
-}
-
+// The impulses are, for each output channel, taps that never meet, each from one input channel.
 std::vector<Tensor> inputs(const FillRequest& request) {
   const Deconv params = Deconv::from(request.test);
-  const std::vector<TensorInfo>& infos = request.signature.inputs;
-  double multiplier = 1;
-  if (is_quantized(infos[0].dtype)) {
-    const Reals& weight_scales = infos[1].quantization.scales;
-    multiplier = static_cast<double>(infos[0].quantization.scale()) *
-                 *std::ranges::max_element(weight_scales) / params.output_quantization.scale();
-  }
-  SumFill fill(request, params.terms(infos[1]), multiplier);
-  std::vector<Tensor> tensors;
-  tensors.push_back(fill.first_factor(infos[0]));
-  tensors.push_back(fill.factor(infos[1]));
-  if (fill.is_impulse()) tensors[1] = impulses_of(tensors[1], params, request.random);
-  if (infos.size() > 2) tensors.push_back(fill.bias(infos[2]));
-  return tensors;
+  const TensorInfo& weights = request.signature.inputs[1];
+  const Index group_inputs = weights.shape[0] / params.groups;
+  const Dims strides = to_nchw(dense_strides(weights.shape), weights.layout);
+  Random& random = request.random;
+  return weighted_sum_inputs(request, params.terms(weights), [&](const auto& keep) {
+    for_each_point(Box::whole({params.groups, weights.image().c}), [&](const Dims& output) {
+      for (const Size2 tap : taps_that_never_meet(params.sliding(weights), random))
+        keep(dot({output[0] * group_inputs + random.below(group_inputs), output[1], tap.h, tap.w}, strides));
+    });
+  });
 }
 
 }  // namespace
 
 void add_deconv(Registry<Dataset>& registry) {
   const Axis bias("bias", "0 1");
+  const Axis dtypes = weighted_sum_dtypes();
   std::vector<Table> tables = standard_tables({
       .axes = image_axes({"kernel", "stride", "pad", "dilation"}, {{"output_pad", "0*4 1 0x1 1x0 0x2"},
                                                                    {"outputs", "1 2 3 4 5 8 9 16 17 33"},
@@ -110,6 +67,26 @@ void add_deconv(Registry<Dataset>& registry) {
        {"outputs", "1 4 7"},
        bias,
        dtypes}));
+  const std::vector<Table> tiles =
+      tile_tables({{"window",
+                    "kernel=2:stride=2 kernel=1 kernel=3x4:stride=1x2:pad=1x1x1x2 "
+                    "kernel=2x3:stride=3x1:dilation=1x2:output_pad=1x0:pad=0x2x0x1"},
+                   {"pixels", "n=2:h=8:w=8 h=3:w=43 n=3:h=5:w=9 h=9:w=8"},
+                   {"c", "3 8 16 17 32 40"},
+                   {"groups", "1*4 2"},
+                   bias});
+  tables.insert(tables.end(), tiles.begin(), tiles.end());
+  // Images of more than one group's 256 cells.
+  tables.push_back(side_table("narrow", 16, {6e4, 15e5},
+                              {{"window",
+                                "kernel=4:stride=2:pad=1 kernel=9:stride=3:pad=4 "
+                                "kernel=3x5:stride=2x1:pad=1x2x0x1 kernel=1x2:stride=2"},
+                               {"pixels", "h=17:w=19 h=2:w=260 h=140:w=2 n=2:h=15:w=15"},
+                               {"c", "8 9 16"},
+                               {"outputs", "1 2 3 4"},
+                               bias,
+                               dtypes}));
+  tables.back().variant = "narrow";
   registry.add("deconv", {std::move(tables), finish, inputs});
 }
 

@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 
+#include <cstdlib>
 #include <map>
 
 #include "opcts/gpu/opencl/programs.hpp"
@@ -144,7 +145,11 @@ Target target_of(const cl::Device& device) {
           has_extension(device, "cl_nv_device_attribute_query") &&
               cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() == "NVIDIA CUDA",
           "ptx")) {
-    offer(device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= 8, "mma");
+    const cl_uint generation = device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>();
+    offer(generation >= 8, "mma");
+    // It takes a driver that assembles for sm_90a. Earlier ones than 580 are not known to.
+    offer(generation == 9 && std::strtol(device.getInfo<CL_DRIVER_VERSION>().c_str(), nullptr, 10) >= 580,
+          "wgmma");
   }
   return target;
 }

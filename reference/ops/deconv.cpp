@@ -60,14 +60,6 @@ struct Problem {
   }
 };
 
-std::vector<Numbers> operands_of(const Tensor& input, const Tensor& weights, const Tensor* bias) {
-  std::vector<Numbers> operands;
-  for (const Tensor* tensor : {&input, &weights, bias}) {
-    if (tensor != nullptr) operands.push_back(numbers_of(*tensor));
-  }
-  return operands;
-}
-
 std::vector<Expected> expect_deconv(const Case& test, std::span<const Tensor> inputs) {
   const Tensor* bias = inputs.size() > 2 ? &inputs[2] : nullptr;
   const Problem problem(Deconv::from(test), inputs[0], inputs[1], bias);

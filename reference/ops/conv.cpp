@@ -1,0 +1,111 @@
+#include "opcts/reference/ops/conv.hpp"
+
+#include <algorithm>
+
+#include "opcts/reference/matrix_product.hpp"
+#include "opcts/reference/reference.hpp"
+#include "opcts/reference/sums.hpp"
+
+namespace opcts::reference {
+namespace {
+
+// The windows of this many output pixels are held at once, which bounds the memory for them.
+constexpr Index pixels_at_once = 256;
+
+Dims strides_by_meaning(const TensorInfo& info) { return to_nchw(dense_strides(info.shape), info.layout); }
+
+struct Problem {
+  Conv params;
+  TensorInfo input;
+  TensorInfo weights;
+  TensorInfo output;
+
+  Problem(const Conv& conv, const Tensor& x, const Tensor& w, const Tensor* bias)
+      : params(conv),
+        input(x.info()),
+        weights(w.info()),
+        output(conv.output(input, weights, bias != nullptr ? &bias->info() : nullptr)) {}
+
+  // Gives each of `count` pixels from `first` on a row of what its window holds, ordered like one filter.
+  void gather_windows(const double* channels, Index first, Index count, Numbers& rows) const {
+    const Sliding sliding = params.sliding(weights);
+    const Image image = input.image();
+    const Index across = output.image().w;
+    const Index depth = weights.image().c;
+    const Dims in_image = strides_by_meaning(input);
+    const Dims in_row = strides_by_meaning(weights);
+    rows.assign(count * in_row[0], 0);
+    for (Index i = 0; i < count; ++i) {
+      const Index top = sliding.rows().tap_position((first + i) / across, 0);
+      const Index left = sliding.columns().tap_position((first + i) % across, 0);
+      for (Index ky = 0, y = top; ky < sliding.kernel.h; ++ky, y += sliding.dilation.h) {
+        for (Index kx = 0, x = left; kx < sliding.kernel.w; ++kx, x += sliding.dilation.w) {
+          if (y < 0 || y >= image.h || x < 0 || x >= image.w) continue;
+          const double* pixel = channels + y * in_image[2] + x * in_image[3];
+          double* entry = &rows[i * in_row[0] + ky * in_row[2] + kx * in_row[3]];
+          for (Index c = 0; c < depth; ++c) entry[c * in_row[1]] = pixel[c * in_image[1]];
+        }
+      }
+    }
+  }
+
+  // Within a group, the output is the product of the windows and the filters.
+  Numbers sums(std::span<const Numbers> operands) const {
+    Numbers result(output.elements());
+    const Image image = output.image();
+    const Index pixels = image.h * image.w;
+    const Index terms = Conv::terms(weights);
+    const Index filters = image.c / params.groups;
+    const Dims in_input = strides_by_meaning(input);
+    const Dims in_output = strides_by_meaning(output);
+    Numbers windows;
+    Numbers products(std::min(pixels, pixels_at_once) * filters);
+
+    for_each_point(
+        Box::whole({image.n, ceil_div(pixels, pixels_at_once), params.groups}), [&](const Dims& at) {
+          const Index n = at[0], first = at[1] * pixels_at_once, group = at[2];
+          const Index count = std::min(pixels_at_once, pixels - first);
+          if (terms > 0) {
+            gather_windows(&operands[0][n * in_input[0] + group * weights.image().c * in_input[1]], first,
+                           count, windows);
+            multiply({&operands[1][group * filters * terms], terms}, {windows.data(), terms, true}, filters,
+                     terms, count, products.data());
+          }
+          for (Index filter = 0; filter < filters; ++filter) {
+            const Index channel = group * filters + filter;
+            const double bias = operands.size() > 2 ? operands[2][channel] : 0;
+            double* sum = &result[n * in_output[0] + channel * in_output[1] + first * in_output[3]];
+            for (Index i = 0; i < count; ++i) sum[i * in_output[3]] = products[filter * count + i] + bias;
+          }
+        });
+    return result;
+  }
+
+  Expected finished(Numbers integer_sums) const {
+    if (params.raw) return {rounded(output, integer_sums)};
+    return requantize(output, std::move(integer_sums), input.quantization.scale(), weights.quantization,
+                      output.layout == Layout::nchw ? 1 : 3);
+  }
+};
+
+std::vector<Expected> expect_conv(const Case& test, std::span<const Tensor> inputs) {
+  const Tensor* bias = inputs.size() > 2 ? &inputs[2] : nullptr;
+  const Problem problem(Conv::from(test), inputs[0], inputs[1], bias);
+  if (is_quantized(test.dtype()))
+    return only(problem.finished(problem.sums(operands_of(inputs[0], inputs[1], bias))));
+  const auto sums = [&](std::span<const Numbers> operands) { return problem.sums(operands); };
+  return only(expect_sums(problem.output, inputs, sums, Conv::terms(problem.weights), bias != nullptr));
+}
+
+}  // namespace
+
+Tensor conv(const Tensor& input, const Tensor& weights, const Tensor* bias, const Conv& params) {
+  const Problem problem(params, input, weights, bias);
+  Numbers sums = problem.sums(operands_of(input, weights, bias));
+  return is_quantized(input.dtype()) ? problem.finished(std::move(sums)).value
+                                     : rounded(problem.output, sums);
+}
+
+void add_conv(Registry<Reference>& registry) { registry.add("conv", expect_conv); }
+
+}  // namespace opcts::reference
