@@ -22,7 +22,7 @@ Launch launch_for(const Job& job, const Problem& problem) {
                              lies_in_vectors(problem.dst, inner, wanted);
   const Index channels_each = takes_vectors ? wanted : 1;
   const Index channels = shape[inner] * shape[last] / channels_each;
-  const Index rows_each = channels_last ? 4 : 7;
+  const Index rows_each = channels_last || !specializes(job) ? 4 : 7;
   const Index bands = ceil_div(shape[height], rows_each);
   const Index lines = shape[images] * channels * bands;
   // In NHWC neighbours have different weights, which are then slow to read.

@@ -144,7 +144,10 @@ Launches launches(const Job& job, Arrangement arranged, const Tile& tile, const 
   if (tile.is_mma) {
     launch.define("STAGES", tile.stages);
     if (job.target->has("wgmma")) launch.define("WGMMA", 1);
-    if (job.target->has("mma")) launch.define("ACROSS", arranged.across ? 1 : 0);
+    if (job.target->has("mma")) {
+      launch.define("ACROSS", arranged.across ? 1 : 0);
+      launch.define("REREADS", problem.taps() > 1 && problem.depth() < mma_step ? 1 : 0);
+    }
     launch.word(arranged.across ? 1 : 0).word(stores_vectors(problem.dst, run_length) ? 1 : 0);
     return all;
   }

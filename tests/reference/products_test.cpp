@@ -32,7 +32,7 @@ TEST_CASE("conv sums over the channels of a group, and adds the bias") {
 }
 
 TEST_CASE("conv multiplies its pad, which is the zero point when quantized") {
-  check_answer("conv:shape=1x1x1x1:kernel=1:pad=0x1x0x0", {{2}, {INFINITY}}, {{NAN, INFINITY}});
+  check_answer("conv:shape=1x1x1x1:kernel=1:pad=0x1x0x0", {{2}, {NAN}}, {{NAN, NAN}});
   check_answer(
       "conv:shape=1x1x1x2:dtype=qu8:zero=10:kernel=1x2:pad=0x1x0x0:weight_zero=3:out_scale=2:out_zero=100",
       {{13, 11}, {5, 4}}, {{102, 104}});

@@ -2,9 +2,16 @@
 
 #include "gemm_ptx.h"
 
+// Taps over few channels read the same memory again at once, so it is worth keeping in the first-level cache.
+#if REREADS
+#define CACHE "ca"
+#else
+#define CACHE "cg"
+#endif
+
 // Writes zeros, and reads nothing, unless `is_there`.
 INLINE void copy_run(__local uint4* to, __global const element* from, bool is_there) {
-  __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address_of(to)), "l"(from),
+  __asm__ volatile("cp.async." CACHE ".shared.global [%0], [%1], 16, %2;" ::"r"(address_of(to)), "l"(from),
                "r"(is_there ? 16 : 0)
                : "memory");
 }

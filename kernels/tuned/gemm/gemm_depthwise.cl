@@ -34,7 +34,7 @@ typedef uint4 Channels;
 typedef number Weights[MOST_TAPS][MOST_TAPS][CHANNELS];
 
 // Each pixel is read once, and added to every row that it reaches.
-INLINE void add_windows(const Problem* p, Pixel output, Weights weights, number sums[ROWS][CHANNELS]) {
+LARGE void add_windows(const Problem* p, Pixel output, Weights weights, number sums[ROWS][CHANNELS]) {
   const Pixel first = {output.image, output.y * STEP + p->y.origin, output.x * p->x.step + p->x.origin};
   UNROLL
   for (int y = 0; y < (ROWS - 1) * STEP + TAPS; ++y) {
@@ -57,7 +57,7 @@ INLINE void add_windows(const Problem* p, Pixel output, Weights weights, number 
   }
 }
 
-INLINE void convolve(const Problem* p, Pixel output, int column, int span) {
+LARGE void convolve(const Problem* p, Pixel output, int column, int span) {
   Weights weights;
   number bias[CHANNELS];
   Problem groups[CHANNELS];

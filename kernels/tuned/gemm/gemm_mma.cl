@@ -66,7 +66,7 @@ typedef struct {
   uint src_tap, weights_tap;
 } Copier;
 
-INLINE void enter_tap(Copier* copier, const Problem* p, const Tile* tile) {
+LARGE void enter_tap(Copier* copier, const Problem* p, const Tile* tile) {
   copier->has_tap = has_tap(tile, copier->at);
   UNROLL
   for (int i = 0; i < SRC_RUNS; ++i)
@@ -75,7 +75,7 @@ INLINE void enter_tap(Copier* copier, const Problem* p, const Tile* tile) {
   copier->weights_tap = tap_weights(p, tile, copier->at);
 }
 
-INLINE Copier make_copier(const Problem* p, const Tile* tile, int item, bool across) {
+LARGE Copier make_copier(const Problem* p, const Tile* tile, int item, bool across) {
   Copier copier;
   UNROLL
   for (int i = 0; i < SRC_RUNS; ++i) copier.sources[i] = source_of(p, tile, (item + i * ITEMS) / 4);
@@ -93,7 +93,7 @@ INLINE Copier make_copier(const Problem* p, const Tile* tile, int item, bool acr
   return copier;
 }
 
-INLINE void copy_step(Copier* copier, const Problem* p, const Tile* tile, int item, bool across,
+LARGE void copy_step(Copier* copier, const Problem* p, const Tile* tile, int item, bool across,
                       __local uint4* stage) {
   const int k = copier->at.k + (across ? item % 4 * RUN : 0);
   UNROLL
@@ -114,7 +114,7 @@ INLINE void copy_step(Copier* copier, const Problem* p, const Tile* tile, int it
   if (advance(&copier->at, p, tile, across ? STEP : RUN, STEP)) enter_tap(copier, p, tile);
 }
 
-INLINE void stage_results(const Problem* p, const Tile* tile, int item, Sums sums, bool bias_varies,
+LARGE void stage_results(const Problem* p, const Tile* tile, int item, Sums sums, bool bias_varies,
                           __local uint4* results) {
   UNROLL
   for (int j = 0; j < 2 * PIECES_ACROSS; j += 2) {
@@ -133,7 +133,7 @@ INLINE void stage_results(const Problem* p, const Tile* tile, int item, Sums sum
   }
 }
 
-INLINE void redo_nonfinite(const Problem* p, const Tile* tile, int item, Sums sums, __local uint4* results) {
+LARGE void redo_nonfinite(const Problem* p, const Tile* tile, int item, Sums sums, __local uint4* results) {
   if (!p->skips_border) return;
   float total = 0;
   UNROLL
@@ -153,10 +153,12 @@ INLINE void redo_nonfinite(const Problem* p, const Tile* tile, int item, Sums su
 }
 
 // Neighbouring work-items store what is adjacent in the output: the runs of a row, or else rows.
-INLINE void store_results(const Problem* p, const Tile* tile, int item, __local const uint4* results,
+LARGE void store_results(const Problem* p, const Tile* tile, int item, __local const uint4* results,
                           __local const uint* offsets, bool dst_is_vector) {
   const bool along_rows = p->dst_at.last < p->dst_at.x || p->dst_at.last == 1;
+#ifdef GPU
 #pragma unroll 4
+#endif
   for (int run = item; run < TILE_ROWS * RUNS_ACROSS; run += ITEMS) {
     const int row = along_rows ? run / RUNS_ACROSS : run % TILE_ROWS;
     const int in_row = along_rows ? run % RUNS_ACROSS : run / TILE_ROWS;

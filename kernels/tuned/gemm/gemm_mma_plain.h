@@ -23,7 +23,7 @@ INLINE ushort8 weights_run(__local const uint4* slice, bool across, int column, 
   return vload8(0, gathered);
 }
 
-INLINE void begin_products(const Problem* p, const Tile* tile, int item, bool across,
+LARGE void begin_products(const Problem* p, const Tile* tile, int item, bool across,
                            __local const uint4* stage, Held* held, Sums sums) {
   const int rows = p->images * tile->down.value * tile->across.value - tile->first_row;
   for (int j = 0; j < 2 * PIECES_ACROSS && tile->first_column + own_column(item, j) < p->columns; ++j) {

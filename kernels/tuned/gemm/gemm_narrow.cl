@@ -39,7 +39,7 @@ INLINE Pixel phase_of(int column, Divisor channels, Side down, Side across) {
 }
 
 // False for a cell or a phase outside the output.
-INLINE bool output_of(const Problem* p, int image, Side down, Side across, int cell, Pixel phase, Pixel* output) {
+LARGE bool output_of(const Problem* p, int image, Side down, Side across, int cell, Pixel phase, Pixel* output) {
   const int x = take_digit(&cell, across.cells);
   *output = (Pixel){image, (down.first_cell + cell) * p->y.period.value + phase.y - p->y.origin,
                     (across.first_cell + x) * p->x.period.value + phase.x - p->x.origin};

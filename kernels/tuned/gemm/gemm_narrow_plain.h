@@ -9,13 +9,13 @@ typedef number4 Piece;
 INLINE int own_cell(int item, int i) { return item + i * ITEMS; }
 INLINE int own_column(int item, int j) { return j; }
 
-INLINE Piece piece_of(const Problem* p, const Run* run, int piece, bool is_vector, int zero) {
+LARGE Piece piece_of(const Problem* p, const Run* run, int piece, bool is_vector, int zero) {
   const int i = 4 * piece;
   return (number4)(number_in(p, run, i, is_vector, zero), number_in(p, run, i + 1, is_vector, zero),
                    number_in(p, run, i + 2, is_vector, zero), number_in(p, run, i + 3, is_vector, zero));
 }
 
-INLINE void multiply_tap(int item, __local const number4* pixels, const int places[PLACES],
+LARGE void multiply_tap(int item, __local const number4* pixels, const int places[PLACES],
                          __local const number4* weights, number sums[PLACES][COLUMNS]) {
   number4 x[PLACES];
 #pragma unroll

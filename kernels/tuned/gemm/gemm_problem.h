@@ -8,11 +8,15 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-// A GPU needs it to keep sums in registers. Elsewhere it only slows the compiler down.
+// A GPU needs loops unrolled and every LARGE function inlined, to keep sums in registers. A compiler for a CPU
+// would take many seconds over that, since it copies the code around barriers.
 #ifdef GPU
 #define UNROLL _Pragma("unroll")
+#define LARGE INLINE
 #else
 #define UNROLL _Pragma("unroll 1")
+// Not static: PoCL breaks where an optimizer moves the address of local memory into such a function.
+#define LARGE __attribute__((noinline))
 #endif
 
 typedef struct {
@@ -165,7 +169,7 @@ INLINE number multiply_and_add(number a, number b, number sum) {
 }
 
 // The bias of one output, already scaled. Only a matrix product has one that changes along x.
-INLINE number bias_of(const Problem* p, int x, int column) {
+LARGE number bias_of(const Problem* p, int x, int column) {
   if (!p->has_bias) return 0;
   const bias_element bits = p->bias[p->bias_at.offset + x * p->bias_at.x + column * p->bias_at.last];
 #if ELEMENT_BYTES == 1
@@ -176,7 +180,7 @@ INLINE number bias_of(const Problem* p, int x, int column) {
 }
 
 // The bits of the output with this sum.
-INLINE element result_of(const Problem* p, number sum, number bias, int column) {
+LARGE element result_of(const Problem* p, number sum, number bias, int column) {
 #if ELEMENT_BYTES == 1
   const float multiplier = p->multipliers[p->multipliers_at.offset + column * p->multipliers_at.last];
   return requantize(sum, bias, multiplier, p->dst_zero, p->format ? -128 : 0);
@@ -199,7 +203,7 @@ INLINE element result_of(const Problem* p, number sum, number bias, int column) 
 // A tile holds zeros for the pixels outside the image. A transposed convolution has no such terms, and they
 // turn an infinite weight into NaN. So a work-item that finds a NaN among its sums looks for such weights,
 // and works their columns out again with plain_result.
-INLINE bool has_nonfinite_weight(const Problem* p, int column) {
+LARGE bool has_nonfinite_weight(const Problem* p, int column) {
   bool found = false;
   for (Pixel tap = {column, 0, 0}; tap.y < p->y.taps; ++tap.y) {
     for (tap.x = 0; tap.x < p->x.taps; ++tap.x) {
@@ -211,7 +215,7 @@ INLINE bool has_nonfinite_weight(const Problem* p, int column) {
   return found;
 }
 
-INLINE element plain_result(const Problem* p, Pixel output, int column) {
+LARGE element plain_result(const Problem* p, Pixel output, int column) {
   const Taps down = taps_of(p->y, output.y), across = taps_of(p->x, output.x);
   float sum = 0;
   for (int i = 0; i < down.count; ++i) {

@@ -14,7 +14,7 @@ typedef struct {
 } Run;
 
 // The elements from `count` on are `zero`. With `is_vector`, runs are aligned, and whole or empty.
-INLINE Run fetch_run(__global const element* tensor, uint offset, uint stride, int count, bool is_vector,
+LARGE Run fetch_run(__global const element* tensor, uint offset, uint stride, int count, bool is_vector,
                      int zero) {
   Run run;
   UNROLL

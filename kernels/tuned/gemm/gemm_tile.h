@@ -22,7 +22,7 @@ typedef struct {
 } Tile;
 
 // Groups that read the same pixels follow each other, so that they meet in the cache.
-INLINE Tile select_tile(Problem* p, Tiling tiling) {
+LARGE Tile select_tile(Problem* p, Tiling tiling) {
   int group = get_group_id(0);
   Tile tile = {.across = tiling.across, .down = tiling.down};
   tile.first_column = take_digit(&group, tiling.column_tiles) * TILE_COLUMNS;
@@ -43,7 +43,7 @@ INLINE Pixel pixel_in_phase(const Tile* tile, int row) {
 }
 
 // False for a row that overhangs the output.
-INLINE bool output_of(const Problem* p, const Tile* tile, int row, Pixel* output) {
+LARGE bool output_of(const Problem* p, const Tile* tile, int row, Pixel* output) {
   *output = pixel_in_phase(tile, row);
   output->y = output->y * p->y.period.value + tile->phase_y;
   output->x = output->x * p->x.period.value + tile->phase_x;
@@ -57,7 +57,7 @@ typedef struct {
 } Source;
 
 // A row past the last image reads that image again.
-INLINE Source source_of(const Problem* p, const Tile* tile, int row) {
+LARGE Source source_of(const Problem* p, const Tile* tile, int row) {
   Pixel pixel = pixel_in_phase(tile, row);
   pixel.image = min(pixel.image, p->images - 1);
   pixel.y = pixel.y * p->y.step + tile->y.input;
@@ -77,7 +77,7 @@ INLINE int steps_of(const Problem* p, const Tile* tile, int run, int step) {
 }
 
 // True if it moved to another tap.
-INLINE bool advance(Cursor* at, const Problem* p, const Tile* tile, int run, int distance) {
+LARGE bool advance(Cursor* at, const Problem* p, const Tile* tile, int run, int distance) {
   at->k += distance;
   if (at->k < p->depth) return false;
 #pragma unroll 1

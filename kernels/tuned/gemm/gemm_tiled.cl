@@ -26,7 +26,7 @@ typedef struct {
   number4 weights[STEP][TILE_COLUMNS / 4];
 } Slices;
 
-INLINE void multiply_slices(__local const Slices* slices, int item, number sums[8][OWN_COLUMNS]) {
+LARGE void multiply_slices(__local const Slices* slices, int item, number sums[8][OWN_COLUMNS]) {
   const int first_row = place_of_row(own_row(item, 0)) / 4, first_column = own_column(item, 0) / 4;
 #ifdef GPU
 #pragma unroll 8
@@ -54,7 +54,7 @@ INLINE void multiply_slices(__local const Slices* slices, int item, number sums[
   }
 }
 
-INLINE void store_sums(const Problem* p, const Tile* tile, int item, number sums[8][OWN_COLUMNS],
+LARGE void store_sums(const Problem* p, const Tile* tile, int item, number sums[8][OWN_COLUMNS],
                        bool dst_is_vector) {
   number bias[OWN_COLUMNS];
   UNROLL
@@ -87,7 +87,7 @@ INLINE void store_sums(const Problem* p, const Tile* tile, int item, number sums
   }
 }
 
-INLINE void redo_nonfinite(const Problem* p, const Tile* tile, int item, number sums[8][OWN_COLUMNS]) {
+LARGE void redo_nonfinite(const Problem* p, const Tile* tile, int item, number sums[8][OWN_COLUMNS]) {
 #if ELEMENT_BYTES > 1
   if (!p->skips_border) return;
   float total = 0;
