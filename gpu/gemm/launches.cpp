@@ -113,6 +113,8 @@ int preference_for(const Job& job, const Problem& problem, Index items, double s
   const double products = static_cast<double>(problem.dst.shape.product()) * problem.depth() *
                           problem.taps() / (problem.y.period * problem.x.period);
   if (products < least_worthwhile_products || items > job.target->max_local) return -1;
+  // Such a device may have as little as 1 KiB of local memory.
+  if (job.target->has("embedded")) return -1;
   return 1 + static_cast<int>(1e6 * speed);
 }
 

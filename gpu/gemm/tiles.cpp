@@ -142,7 +142,7 @@ Launches launches(const Job& job, Arrangement arranged, const Tile& tile, const 
     add_divisor(launch, divisor);
   }
   if (tile.is_mma) {
-    launch.define("STAGES", tile.stages);
+    launch.define("STAGES", job.target->has("mma") ? tile.stages : 2);
     if (job.target->has("wgmma")) launch.define("WGMMA", 1);
     if (job.target->has("mma")) {
       launch.define("ACROSS", arranged.across ? 1 : 0);

@@ -22,9 +22,17 @@
 #define RUNS_ACROSS (TILE_COLUMNS / RUN)
 #define SRC_RUNS (4 * TILE_ROWS / ITEMS)
 #define WEIGHT_RUNS (4 * TILE_COLUMNS / ITEMS)
-// In the end it holds the results, a row to a PITCH, and after them each row's offset in the output.
+// In the end it holds the results, a row to a PITCH. With PTX each row's offset in the output follows them;
+// without, they keep to the 32 KiB that every full-profile device has.
+#ifdef PTX
 #define PITCH (RUNS_ACROSS + 1)
 #define RESULT_RUNS (TILE_ROWS * PITCH + TILE_ROWS / 4)
+#define ROW_OFFSET(row) ((__local const uint*)(results + TILE_ROWS * PITCH))[row]
+#else
+#define PITCH RUNS_ACROSS
+#define RESULT_RUNS (TILE_ROWS * PITCH)
+#define ROW_OFFSET(row) row_offset(p, tile, row)
+#endif
 #define NO_OUTPUT 0xffffffffu
 
 // Whether the weights' runs lie across the columns, and not along the depth.
@@ -152,9 +160,14 @@ LARGE void redo_nonfinite(const Problem* p, const Tile* tile, int item, Sums sum
   }
 }
 
+INLINE uint row_offset(const Problem* p, const Tile* tile, int row) {
+  Pixel output;
+  return output_of(p, tile, row, &output) ? offset_of(p->dst_at, output) : NO_OUTPUT;
+}
+
 // Neighbouring work-items store what is adjacent in the output: the runs of a row, or else rows.
 LARGE void store_results(const Problem* p, const Tile* tile, int item, __local const uint4* results,
-                          __local const uint* offsets, bool dst_is_vector) {
+                          bool dst_is_vector) {
   const bool along_rows = p->dst_at.last < p->dst_at.x || p->dst_at.last == 1;
 #ifdef GPU
 #pragma unroll 4
@@ -163,8 +176,10 @@ LARGE void store_results(const Problem* p, const Tile* tile, int item, __local c
     const int row = along_rows ? run / RUNS_ACROSS : run % TILE_ROWS;
     const int in_row = along_rows ? run % RUNS_ACROSS : run / TILE_ROWS;
     const int column = tile->first_column + in_row * RUN;
-    if (offsets[row] == NO_OUTPUT || column >= p->columns) continue;
-    const uint offset = offsets[row] + column * p->dst_at.last;
+    if (column >= p->columns) continue;
+    const uint first = ROW_OFFSET(row);
+    if (first == NO_OUTPUT) continue;
+    const uint offset = first + column * p->dst_at.last;
     const uint4 pairs = results[row * PITCH + in_row];
     if (dst_is_vector && column + RUN <= p->columns) {
       *(__global uint4*)(p->dst + offset) = pairs;
@@ -205,11 +220,10 @@ __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm_mma(
   await_all_copies();
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  __local uint* offsets = (__local uint*)(memory + TILE_ROWS * PITCH);
-  for (int row = item; row < TILE_ROWS; row += ITEMS) {
-    Pixel output;
-    offsets[row] = output_of(&p, &tile, row, &output) ? offset_of(p.dst_at, output) : NO_OUTPUT;
-  }
+#ifdef PTX
+  for (int row = item; row < TILE_ROWS; row += ITEMS)
+    ((__local uint*)(memory + TILE_ROWS * PITCH))[row] = row_offset(&p, &tile, row);
+#endif
   if (p.bias_at.x != 0) {
     stage_results(&p, &tile, item, sums, true, memory);
   } else {
@@ -217,5 +231,5 @@ __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm_mma(
   }
   redo_nonfinite(&p, &tile, item, sums, memory);
   barrier(CLK_LOCAL_MEM_FENCE);
-  store_results(&p, &tile, item, memory, offsets, dst_is_vector);
+  store_results(&p, &tile, item, memory, dst_is_vector);
 }

@@ -30,7 +30,7 @@ typedef struct {
    DIVISOR(s##_pixels), DIVISOR(s##_rectangles)}
 
 // A column's channel, and its phase in y and x.
-INLINE Pixel phase_of(int column, Divisor channels, Side down, Side across) {
+LARGE Pixel phase_of(int column, Divisor channels, Side down, Side across) {
   Pixel phase;
   phase.image = take_digit(&column, channels);
   phase.x = take_digit(&column, across.phases) + across.first_phase;

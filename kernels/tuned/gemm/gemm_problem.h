@@ -135,7 +135,7 @@ typedef struct {
   int first, count, input;
 } Taps;
 
-INLINE Taps taps_of(Axis axis, int output) {
+LARGE Taps taps_of(Axis axis, int output) {
   Taps taps;
   taps.input = output * axis.step + axis.origin;
   taps.first = axis.period.value == 1 ? 0 : take_digit(&taps.input, axis.period);

@@ -35,7 +35,7 @@ LARGE Tile select_tile(Problem* p, Tiling tiling) {
   return tile;
 }
 
-INLINE Pixel pixel_in_phase(const Tile* tile, int row) {
+LARGE Pixel pixel_in_phase(const Tile* tile, int row) {
   Pixel pixel = {tile->first_row + row};
   pixel.x = take_digit(&pixel.image, tile->across);
   pixel.y = take_digit(&pixel.image, tile->down);
