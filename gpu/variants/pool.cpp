@@ -25,7 +25,7 @@ Portable over_windows(const Job& job, const std::string& kernel, const Box& part
   // Axes with one tap take the first slots, so that the innermost loop has work to do.
   std::vector<int> order(windows.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order, [&](int i) { return windows[i].kernel == 1; });
+  std::stable_partition(order.begin(), order.end(), [&](int i) { return windows[i].kernel == 1; });
   int slot = slots - static_cast<int>(windows.size());
   for (const int i : order) {
     const SlidingAxis& window = windows[i];
