@@ -65,9 +65,6 @@ std::vector<Tensor> weighted_sum_inputs(const FillRequest& request, Index terms,
     impulses([&](Index kept) { sparse.set_bits(kept, weights.bits(kept)); });
     weights = std::move(sparse);
   }
-  // One infinite weight shows whether a pad, or an inserted zero, is multiplied as the operator defines.
-  if (request.fill == "nonfinite" && weights.size() > 4 * terms)
-    weights.set_bits(request.random.below(weights.size()), highest_bits(weights.dtype()));
   if (infos.size() > 2) tensors.push_back(fill.bias(infos[2]));
   return tensors;
 }

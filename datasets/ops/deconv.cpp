@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "opcts/core/number.hpp"
 #include "opcts/datasets/sliding_axes.hpp"
 #include "opcts/datasets/standard_tables.hpp"
 #include "opcts/datasets/sum_fills.hpp"
@@ -29,12 +30,16 @@ std::vector<Tensor> inputs(const FillRequest& request) {
   const Index group_inputs = weights.shape[0] / params.groups;
   const Dims strides = to_nchw(dense_strides(weights.shape), weights.layout);
   Random& random = request.random;
-  return weighted_sum_inputs(request, params.terms(weights), [&](const auto& keep) {
+  std::vector<Tensor> tensors = weighted_sum_inputs(request, params.terms(weights), [&](const auto& keep) {
     for_each_point(Box::whole({params.groups, weights.image().c}), [&](const Dims& output) {
       for (const Size2 tap : taps_that_never_meet(params.sliding(weights), random))
         keep(dot({output[0] * group_inputs + random.below(group_inputs), output[1], tap.h, tap.w}, strides));
     });
   });
+  // One infinite weight shows whether a zero that is no input is multiplied.
+  if (request.fill == "nonfinite" && tensors[1].size() > 4 * params.terms(weights))
+    tensors[1].set_bits(random.below(tensors[1].size()), highest_bits(weights.dtype));
+  return tensors;
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// oneDNN's CPU primitives for deconvolution, channel shuffle and max pooling.
+// oneDNN's CPU primitives for convolution, deconvolution, matrix products, channel shuffle and max pooling.
 #include <string>
 
 #include "../guarded.hpp"
@@ -21,7 +21,7 @@ const char* open(const char** driver) {
 const opcts_plugin* opcts_get_plugin() {
   static const std::vector<opcts_kernel> kernels = [] {
     std::vector<opcts_kernel> all;
-    for (const auto& some : {deconv_kernels(), max_pool_kernels(), shuffle_kernels()})
+    for (const auto& some : {convolution_kernels(), matmul_kernels(), max_pool_kernels(), shuffle_kernels()})
       all.insert(all.end(), some.begin(), some.end());
     return all;
   }();

@@ -67,3 +67,29 @@ const char* lacks(const opcts_case* test) {
 Dims pair_of(const opcts_case* test, const char* key, int first, int64_t offset) {
   return {opcts_integer(test, key, first) + offset, opcts_integer(test, key, first + 1) + offset};
 }
+
+const char* covers_sums(const opcts_case* test, opcts_plan* plan) {
+  // The CPU's bf16 instructions flush, whatever its control register says.
+  plan->flushes_subnormals = opcts_is(test, "dtype", "bf16");
+  if (opcts_is(test, "dtype", "f16")) return "no such data type";
+  if (opcts_is(test, "dtype", "qu8") || test->inputs[1].zero_point != 0)
+    return "quantized weights must be signed, with no zero point";
+  return nullptr;
+}
+
+dnnl::primitive_attr quantization_of(const opcts_case* test, int channel_axis) {
+  dnnl::primitive_attr attributes;
+  const opcts_tensor& input = test->inputs[0];
+  const opcts_tensor& weights = test->inputs[1];
+  const opcts_tensor& output = test->outputs[0];
+  if (output.scale_count > 0) {
+    std::vector<float> scales(weights.scales, weights.scales + weights.scale_count);
+    for (float& scale : scales) scale = input.scales[0] * scale / output.scales[0];
+    attributes.set_output_scales(scales.size() == 1 ? 0 : 1 << channel_axis, scales);
+  }
+  if (input.zero_point != 0)
+    attributes.set_zero_points(DNNL_ARG_SRC, 0, {static_cast<int32_t>(input.zero_point)});
+  if (output.zero_point != 0)
+    attributes.set_zero_points(DNNL_ARG_DST, 0, {static_cast<int32_t>(output.zero_point)});
+  return attributes;
+}

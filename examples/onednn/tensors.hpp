@@ -45,10 +45,17 @@ void execute(const dnnl::primitive& primitive, const std::unordered_map<int, dnn
 /// The `lacks` of every kernel: oneDNN computes in bf16 only with AVX-512.
 const char* lacks(const opcts_case* test);
 
+/// The part of `covers` that all sums of products share.
+const char* covers_sums(const opcts_case* test, opcts_plan* plan);
+
+/// The scales and zero points of a sum of products, whose output has its channels on `channel_axis`.
+dnnl::primitive_attr quantization_of(const opcts_case* test, int channel_axis = 1);
+
 /// Two of a key's numbers, from `first` on, each plus `offset`.
 Dims pair_of(const opcts_case* test, const char* key, int first = 0, int64_t offset = 0);
 
 /// Each operator has its own file.
-std::vector<opcts_kernel> deconv_kernels();
+std::vector<opcts_kernel> convolution_kernels();
+std::vector<opcts_kernel> matmul_kernels();
 std::vector<opcts_kernel> max_pool_kernels();
 std::vector<opcts_kernel> shuffle_kernels();
