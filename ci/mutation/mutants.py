@@ -74,7 +74,10 @@ def constant_edits(code: str) -> Iterator[Edit]:
 
 def name_edits(code: str, names: set[str]) -> Iterator[Edit]:
     for found in re.finditer(r"\b[a-z_]+\b", code):
-        if re.search(rf"\b{TYPE}\*? (restrict )?$", code[: found.start()]):
+        before, after = code[: found.start()], code[found.end() :]
+        is_further_name = re.match(rf"\s*(const )?{TYPE} .*, $", before) and after.startswith(" = ")
+        # A declaration under another name would not compile.
+        if is_further_name or re.search(rf"\b{TYPE}\*? (restrict )?$", before):
             continue
         words = found[0].split("_")
         for place, word in enumerate(words):

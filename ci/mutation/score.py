@@ -7,7 +7,6 @@ Fails if a survivor has no reason in tests/faults/survivors, or if a reason ther
 import argparse
 import collections
 import enum
-import fnmatch
 import os
 import sys
 import tempfile
@@ -17,7 +16,7 @@ from hunt import Hunter, Memory
 from mutants import Mutant, mutants_of
 from reach import list_programs
 from survivors import Key, Label, read_labels
-from trial import APIS, ROOT, Ending, Program, apis_of, kernel_files
+from trial import APIS, ROOT, Ending, Program, apis_of, kernel_files, path_of
 
 # For a batch of programs. A mutant that takes longer hangs.
 CPU_SECONDS = 20
@@ -35,8 +34,8 @@ Tally = collections.Counter[Fate]
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", default=["*"], help="patterns of file names (default: all)")
+    parser = argparse.ArgumentParser(description=__doc__, fromfile_prefix_chars="@")
+    parser.add_argument("files", nargs="*", default=["*"], help="names or patterns, such as tuned/* (default: all)")
     parser.add_argument("--except", dest="left_out", nargs="+", default=[], metavar="FILE")
     parser.add_argument("--operators", nargs="+", default=[], help="use only these operators' cases")
     parser.add_argument("--share", type=float, default=1, help="of the mutants, to sample (default: 1)")
@@ -77,7 +76,7 @@ def print_table(tallies: dict[str, Tally]) -> None:
 
 def score(options: argparse.Namespace) -> bool:
     def is_among(file: str, patterns: list[str]) -> bool:
-        return any(fnmatch.fnmatch(file, pattern) for pattern in patterns)
+        return any(path_of(file).match(pattern) for pattern in patterns)
 
     files = kernel_files()
     files = {

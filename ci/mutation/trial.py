@@ -38,11 +38,15 @@ def kernel_files() -> dict[str, str]:
     return {path.name: path.read_text() for path in paths}
 
 
+def path_of(file: str) -> Path:
+    return next((ROOT / "kernels").glob(f"*/{file}"), Path(file))
+
+
 def apis_of(file: str) -> tuple[str, ...]:
     """The APIs that can compile a kernel file."""
     if "glsl" in file:
         return ("gles",)
-    is_plain_opencl = "opencl" in file or (ROOT / "kernels" / "tuned" / file).exists()
+    is_plain_opencl = "opencl" in file or path_of(file).parent.name == "tuned"
     return ("opencl",) if is_plain_opencl else APIS
 
 
