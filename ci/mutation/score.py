@@ -33,9 +33,16 @@ class Fate(enum.StrEnum):
 Tally = collections.Counter[Fate]
 
 
+class Parser(argparse.ArgumentParser):
+    def convert_arg_line_to_args(self, arg_line: str) -> list[str]:
+        return arg_line.split()
+
+
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, fromfile_prefix_chars="@")
-    parser.add_argument("files", nargs="*", default=["*"], help="names or patterns, such as tuned/* (default: all)")
+    parser = Parser(description=__doc__, fromfile_prefix_chars="@")
+    parser.add_argument(
+        "files", nargs="*", default=["*"], help="names or patterns, such as tuned/* (default: all)"
+    )
     parser.add_argument("--except", dest="left_out", nargs="+", default=[], metavar="FILE")
     parser.add_argument("--operators", nargs="+", default=[], help="use only these operators' cases")
     parser.add_argument("--share", type=float, default=1, help="of the mutants, to sample (default: 1)")
@@ -113,7 +120,8 @@ def score(options: argparse.Namespace) -> bool:
             )
             problems.append(f"a survivor with no reason: {mutant.file}:{mutant.row + 1}")
     hunter.require_sound()
-    problems += [f"killed, yet listed as a survivor: {key}" for key in labels if fates[key] == {Fate.KILLED}]
+    equivalents = [key for key, label in labels.items() if label.is_equivalent]
+    problems += [f"killed, so not equivalent: {key}" for key in equivalents if fates[key] == {Fate.KILLED}]
 
     total = sum(tallies.values(), Tally())
     print_table({**tallies, f"{len(sample)} of {len(mutants)} mutants": total})

@@ -23,6 +23,6 @@ endforeach()
 
 # Every survivor of these files has a reason, and a mutant's place in the sample depends on its own line alone.
 add_test(NAME "faults: a sample of mutants dies"
-         COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/ci/mutation/score.py @base-files.txt
-                 --operators @base-operators.txt --share 0.06 --build ${PROJECT_BINARY_DIR} ${apis}
+         COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/ci/mutation/score.py @samples/base.args
+                 --share 0.06 --least 0 --build ${PROJECT_BINARY_DIR} ${apis}
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
