@@ -34,19 +34,19 @@ class Outcome:
 
 def kernel_files() -> dict[str, str]:
     """The text of each file under kernels/, by the name that --kernel-dir knows it by."""
-    paths = sorted(path for path in (ROOT / "kernels").glob("*/*") if path.is_file())
+    paths = sorted(path for path in (ROOT / "kernels").glob("*/**/*") if path.is_file())
     return {path.name: path.read_text() for path in paths}
 
 
 def path_of(file: str) -> Path:
-    return next((ROOT / "kernels").glob(f"*/{file}"), Path(file))
+    return next((ROOT / "kernels").rglob(file), Path(file))
 
 
 def apis_of(file: str) -> tuple[str, ...]:
     """The APIs that can compile a kernel file."""
     if "glsl" in file:
         return ("gles",)
-    is_plain_opencl = "opencl" in file or path_of(file).parent.name == "tuned"
+    is_plain_opencl = "opencl" in file or path_of(file).is_relative_to(ROOT / "kernels" / "tuned")
     return ("opencl",) if is_plain_opencl else APIS
 
 

@@ -92,6 +92,7 @@ void add_matmul(Registry<Dataset>& registry) {
       "batches",
       "plain*4 left=2:right=2 left=3 right=2 left=2x3:right=2x3 left=2x1:right=1x3 "
       "left=3x2:right=2 left=1:right=2x2 left=2x1x2:right=3x1 left=2x1x1x3:right=1x2x1x3 "
+      "left=2x2x1x1:right=2x1x2x1 "
       "left=vector right=vector left=vector:right=3 left=2:right=vector left=vector:right=vector");
   // BERT-base on 128 tokens: a projection, the two products of attention, and the feed-forward pair.
   const std::string bert =
