@@ -63,9 +63,8 @@ def main() -> None:
         growth = reference_ms(arguments.program, with_ten_times_the_batch(name)) / ours
         ratios.append(theirs / ours)
         print(f"| `{name}` | {ours:.1f} | {theirs:.1f} | {ratios[-1]:.2f}× | {growth:.0f}× |", flush=True)
-    print(
-        f"\nGeometric mean {statistics.geometric_mean(ratios):.2f}×, least {min(ratios):.2f}×; PyTorch {torch.__version__}."
-    )
+    mean, least = statistics.geometric_mean(ratios), min(ratios)
+    print(f"\nGeometric mean {mean:.2f}×, least {least:.2f}×; PyTorch {torch.__version__}.")
 
 
 if __name__ == "__main__":

@@ -87,7 +87,9 @@ def deconv_upsample(case: Case) -> Call:
     shape = n, c, y_end + bottom, x_end + right + inner_right
 
     def call() -> None:
-        output = torch.empty(shape, dtype=x.dtype, device=x.device, memory_format=case.memory_format()).zero_()
+        output = torch.empty(
+            shape, dtype=x.dtype, device=x.device, memory_format=case.memory_format()
+        ).zero_()
         output[:, :, top:y_end:down, left:x_end:across] = x
 
     return call
