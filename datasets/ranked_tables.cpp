@@ -67,6 +67,15 @@ Table long_rows_table(std::vector<Axis> own) {
   return side_table("long rows", 15, {1e5, 1e5}, ranked_axes(std::move(own)));
 }
 
+Table tuned_ranked_table(const std::string& variant, Index quick_rows, std::vector<Axis> own) {
+  own.insert(own.begin(), {{"size",
+                            "n=2:c=12:h=7:w=16 n=1:c=3:h=19:w=37 rank=2:h=9:w=260 rank=3:c=5:h=67:w=8 "
+                            "rank=1:w=2051 rank=2:h=70:w=49"},
+                           {"padding", "auto"},
+                           {"view", "none*5 slice"}});
+  return tuned_table(variant, quick_rows, ranked_axes(std::move(own)));
+}
+
 std::string crossed(std::string_view first, std::string_view second) {
   std::vector<std::string> pairs;
   for (const std::string_view a : split(first, ' ')) {

@@ -33,6 +33,9 @@ Table sweep_table(const std::string& settings);
 /// with their length, and which a kernel takes in several stretches. A few rows of one element join them.
 Table long_rows_table(std::vector<Axis> own);
 
+/// For a tuned variant: tensors of several groups' work, whose rows hold whole quads or do not.
+Table tuned_ranked_table(const std::string& variant, Index quick_rows, std::vector<Axis> own);
+
 /// Every `a:b` of two lists of settings.
 std::string crossed(std::string_view first, std::string_view second);
 

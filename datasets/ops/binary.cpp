@@ -70,11 +70,11 @@ void add_binary(Registry<Dataset>& registry) {
     // ResNet-50's last and first shortcut, a squeeze-and-excitation gate, and a bias in BERT-base.
     const std::string layers =
         "c=2048:h=7:w=7 c=256:h=56:w=56 second=channel:c=672:h=14:w=14 second=row:rank=3:h=128:w=768";
-    registry.add(binary_operators()[i],
-                 {ranked_tables({{"shapes", shapes}}, layers,
-                                large_tensors(is_prelu ? "fill=real:second=channel"
-                                                       : "fill=real:second=channel:dtype=u8")),
-                  finish, inputs});
+    std::vector<Table> tables = ranked_tables(
+        {{"shapes", shapes}}, layers,
+        large_tensors(is_prelu ? "fill=real:second=channel" : "fill=real:second=channel:dtype=u8"));
+    tables.push_back(tuned_ranked_table("vector", 20, {{"shapes", shapes}}));
+    registry.add(binary_operators()[i], {std::move(tables), finish, inputs});
   }
 }
 

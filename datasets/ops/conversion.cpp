@@ -90,11 +90,11 @@ std::vector<Tensor> linear_inputs(const FillRequest& request) {
 }
 
 Dataset linear_dataset(std::string_view targets, std::string_view source) {
-  std::vector<Table> tables = ranked_tables({{"to", targets},
-                                             {"scales", "axis=none*3 along=1*2 along=0 along=-1 along=2"},
-                                             {"zero_point", "1*3 0"}},
-                                            crossed(layers, fmt::format("zero_point=1:{}", source)),
+  const std::vector<Axis> axes{
+      {"to", targets}, {"scales", "axis=none*3 along=1*2 along=0 along=-1 along=2"}, {"zero_point", "1*3 0"}};
+  std::vector<Table> tables = ranked_tables(axes, crossed(layers, fmt::format("zero_point=1:{}", source)),
                                             large_tensors(fmt::format("fill=special:along=1:{}", source)));
+  tables.push_back(tuned_ranked_table("vector", 24, axes));
   return {std::move(tables), finish, linear_inputs};
 }
 
@@ -121,6 +121,7 @@ void add_conversion(Registry<Dataset>& registry) {
   tables.push_back(
       sweep_table("dtype=f16:to=f32 dtype=bf16:to=f32 dtype=f16:to=bf16 dtype=bf16:to=f16 dtype=f32:to=f16 "
                   "dtype=f32:to=bf16 dtype=f16:to=s16:saturate=1 dtype=u16:to=f16"));
+  tables.push_back(tuned_ranked_table("vector", 24, {{"types", "dtype=f32:to=f16 dtype=f16:to=f32"}}));
   registry.add("cast", {std::move(tables), finish, cast_inputs});
   registry.add("quantize", linear_dataset("u8*2 s8*2 u16 s16", "to=u8"));
   registry.add("dequantize", with_integers_for_floats(linear_dataset("f32*2 f16 bf16", "dtype=u8")));

@@ -60,10 +60,11 @@ std::vector<Tensor> norm_inputs(const FillRequest& request) {
   return tensors;
 }
 
-std::vector<Table> with_long_rows(const std::vector<Axis>& axes, const std::string& layers,
-                                  std::string_view large) {
+std::vector<Table> with_long_rows(const std::string& tuned, const std::vector<Axis>& axes,
+                                  const std::string& layers, std::string_view large) {
   std::vector<Table> tables = ranked_tables(axes, layers, large_tensors(large));
   tables.push_back(long_rows_table(axes));
+  tables.push_back(tuned_ranked_table(tuned, 24, axes));
   return tables;
 }
 
@@ -75,19 +76,20 @@ void add_normalization(Registry<Dataset>& registry) {
   const Axis epsilon("epsilon", "1e-05*2 0.001 1e-12 0.1");
   for (const char* op : {"softmax", "log_softmax"}) {
     // ImageNet's logits, BERT-base's attention, and GPT-2's vocabulary.
-    registry.add(op, {with_long_rows({along, shortest, {"fill", "all*30 nonfinite"}},
+    registry.add(op, {with_long_rows("teams", {along, shortest, {"fill", "all*30 nonfinite"}},
                                      "rank=2:h=8:w=1000 c=12:h=128:w=128 rank=2:h=2:w=50257", "fill=real"),
                       finish, softmax_inputs});
   }
   // BERT-base and ViT-L.
   registry.add(
       "layer_norm",
-      {with_long_rows({along, shortest, epsilon, {"bias", "1 0"}, {"statistics", "0 1"}},
+      {with_long_rows("teams", {along, shortest, epsilon, {"bias", "1 0"}, {"statistics", "0 1"}},
                       "bias=1:epsilon=1e-12:rank=3:h=128:w=768 bias=1:epsilon=1e-06:rank=3:h=197:w=1024",
                       "fill=real"),
        finish, norm_inputs});
   // ResNet-50's last and first.
-  registry.add("batch_norm", {with_long_rows({epsilon,
+  registry.add("batch_norm", {with_long_rows("vector",
+                                             {epsilon,
                                               {"parameters", "same*3 f32"},
                                               {"mode", "training=0*4 training=1 training=1:momentum=0.25"}},
                                              "c=2048:h=7:w=7 c=64:h=112:w=112", "fill=real"),

@@ -63,29 +63,34 @@ Outline batch_outline(const std::string& border) {
 }  // namespace
 
 void add_pad(Registry<Dataset>& registry) {
-  registry.add(
-      "pad",
-      any_rank_dataset(
-          {
-              .axes = {{"border",
-                        "mode=constant*2 value=-7 value=100 value=0.3 value=-0 value=lowest value=highest "
-                        "value=nan "
-                        "mode=reflect*5 mode=edge*4 mode=wrap*5"},
-                       {"columns",
-                        "left=1:right=1 left=0 right=3 left=2:right=1 left=5 left=17:right=9 left=-1:right=2 "
-                        "left=3:right=-2 left=-2:right=-1"},
-                       {"rows", "top=0*2 top=1:bottom=2 bottom=1 top=4:bottom=-1 top=-1:bottom=3"},
-                       {"planes", "front=0*4 front=1 back=2 front=-1:back=1"},
-                       {"outer_axis", "0 1 2 3"}},
-              // Ahead of MobileNet's first convolution, as TensorFlow pads it, and in fast style transfer and
-              // CycleGAN.
-              .layers = "shape=1x3x224x224:pads=0x0x0x0x0x0x1x1 "
-                        "shape=1x3x224x224:pads=0x0x4x4x0x0x4x4:mode=reflect "
-                        "shape=1x256x64x64:pads=0x0x1x1x0x0x1x1:mode=reflect",
-              .large = "dtype=u8:fill=distinct:shape=46349x46000:pads=0x200x0x151:mode=reflect "
-                       "dtype=u8:fill=distinct:shape=4097x1031x1021:pads=1x0x0x1x0x0:mode=wrap",
-          },
-          finish_pad));
+  Dataset pad = any_rank_dataset(
+      {
+          .axes = {{"border",
+                    "mode=constant*2 value=-7 value=100 value=0.3 value=-0 value=lowest value=highest "
+                    "value=nan "
+                    "mode=reflect*5 mode=edge*4 mode=wrap*5"},
+                   {"columns",
+                    "left=1:right=1 left=0 right=3 left=2:right=1 left=5 left=17:right=9 left=-1:right=2 "
+                    "left=3:right=-2 left=-2:right=-1"},
+                   {"rows", "top=0*2 top=1:bottom=2 bottom=1 top=4:bottom=-1 top=-1:bottom=3"},
+                   {"planes", "front=0*4 front=1 back=2 front=-1:back=1"},
+                   {"outer_axis", "0 1 2 3"}},
+          // Ahead of MobileNet's first convolution, as TensorFlow pads it, and in fast style transfer and
+          // CycleGAN.
+          .layers = "shape=1x3x224x224:pads=0x0x0x0x0x0x1x1 "
+                    "shape=1x3x224x224:pads=0x0x4x4x0x0x4x4:mode=reflect "
+                    "shape=1x256x64x64:pads=0x0x1x1x0x0x1x1:mode=reflect",
+          .large = "dtype=u8:fill=distinct:shape=46349x46000:pads=0x200x0x151:mode=reflect "
+                   "dtype=u8:fill=distinct:shape=4097x1031x1021:pads=1x0x0x1x0x0:mode=wrap",
+      },
+      finish_pad);
+  pad.tables.push_back(tuned_table(
+      "pixels", 24,
+      {{"image",
+        "shape=2x19x5x9:pads=0x0x1x2x0x0x3x1 shape=1x8x17x20:pads=0x0x-1x2x0x0x1x-3 "
+        "shape=2x5x9x12:layout=nhwc:pads=0x1x2x0x0x3x1x0 shape=1x14x11x19:layout=nhwc:pads=0x2x-1x0x0x0x2x0"},
+       {"mode", "constant reflect edge wrap"}}));
+  registry.add("pad", std::move(pad));
   registry.add("space_to_batch", {standard_tables(batch_outline("pad")), finish_spatial});
   registry.add("batch_to_space", {standard_tables(batch_outline("crop")), finish_batched});
 }

@@ -109,7 +109,11 @@ void add_pool(Registry<Dataset>& registry) {
           "fill=exact:kernel=2:stride=4:c=15:h=12007:w=11939 "
           "fill=exact:layout=nhwc:kernel=2:stride=4:n=3:c=32:h=6703:w=6688",
   };
-  registry.add("avg_pool", {standard_tables(windows), finish_windows, inputs});
+  std::vector<Table> tables = standard_tables(windows);
+  std::vector<Axis> images = windows.axes;
+  images.insert(images.begin(), {{"c", "3 8 12 19"}, {"rank", "4"}});
+  tables.push_back(tuned_table("pixels", 24, std::move(images)));
+  registry.add("avg_pool", {std::move(tables), finish_windows, inputs});
 
   Outline global{
       .axes = image_axes({}, {rank}),

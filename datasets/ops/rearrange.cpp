@@ -106,18 +106,21 @@ void add_rearrange(Registry<Dataset>& registry) {
                        "dtype=u8:fill=distinct:shape=4294967311:start=4294967310:step=-3",
           },
           finish_slice));
-  registry.add(
-      "transpose",
-      any_rank_dataset(
-          {
-              .axes = {{"order", "reverse same last_two heads channels_last channels_first shuffled*3"}},
-              // BERT's heads and keys, ShuffleNet's groups, and ViT's patches.
-              .layers = "shape=1x128x12x64:perm=0x2x1x3 shape=1x128x12x64:perm=0x2x3x1 "
-                        "shape=1x4x34x28x28:perm=0x2x1x3x4 shape=8x768x196:perm=0x2x1",
-              .large = "dtype=u8:fill=distinct:shape=46349x46351 "
-                       "dtype=u8:fill=distinct:shape=4099x1031x1021:perm=1x0x2",
-          },
-          finish_transpose));
+  Dataset transpose = any_rank_dataset(
+      {
+          .axes = {{"order", "reverse same last_two heads channels_last channels_first shuffled*3"}},
+          // BERT's heads and keys, ShuffleNet's groups, and ViT's patches.
+          .layers = "shape=1x128x12x64:perm=0x2x1x3 shape=1x128x12x64:perm=0x2x3x1 "
+                    "shape=1x4x34x28x28:perm=0x2x1x3x4 shape=8x768x196:perm=0x2x1",
+          .large = "dtype=u8:fill=distinct:shape=46349x46351 "
+                   "dtype=u8:fill=distinct:shape=4099x1031x1021:perm=1x0x2",
+      },
+      finish_transpose);
+  transpose.tables.push_back(tuned_table("tiles", 24,
+                                         {{"squares",
+                                           "shape=64x128 shape=65x33 shape=3x31x70:perm=0x2x1 "
+                                           "shape=2x66x5x7:perm=0x2x3x1 shape=40x3x129:perm=2x1x0"}}));
+  registry.add("transpose", std::move(transpose));
   registry.add("reshape",
                any_rank_dataset(
                    {

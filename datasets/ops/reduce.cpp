@@ -74,6 +74,12 @@ void add_reduce(Registry<Dataset>& registry) {
         axes, layers,
         large_tensors(params.adds() ? "fill=exact:along=-1" : "fill=distinct:dtype=u8:along=-1"));
     tables.push_back(long_rows_table(axes));
+    if (params.adds()) {
+      tables.push_back(tuned_ranked_table("teams", 24, axes));
+      // Few rows, which are summed in pieces first.
+      tables.push_back(tuned_table(
+          "teams", 4, ranked_axes({{"row", "rank=1:w=32772:along=0 rank=2:h=1030:w=36:along=0"}})));
+    }
     registry.add(reduce_operators()[i], {std::move(tables), finish, inputs});
   }
 }

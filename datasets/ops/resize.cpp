@@ -87,6 +87,10 @@ void add_resize(Registry<Dataset>& registry) {
                    "dtype=u8:fill=distinct:shape=3x9466x9458x16:layout=nhwc:factor=1x0.25x0.25x1",
       },
       finish);
+  std::vector<Axis> images = dataset.tables[0].axes;
+  images.insert(images.begin(),
+                {{"c", "3 8 12 19"}, {"rank", "4"}, {"deeper", "100"}, {"layout", "nchw nhwc"}});
+  dataset.tables.push_back(tuned_table("pixels", 32, std::move(images)));
   dataset.inputs = inputs;
   registry.add("resize", std::move(dataset));
 }

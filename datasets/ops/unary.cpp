@@ -47,6 +47,7 @@ void add_unary(Registry<Dataset>& registry) {
         ranked_tables(parameter_axes(op), "c=2048:h=7:w=7 c=64:h=112:w=112 rank=3:h=128:w=3072",
                       large_tensors(takes_bytes ? "fill=sweep:dtype=s8" : "fill=sweep"));
     tables.push_back(sweep_table(swept(op)));
+    tables.push_back(tuned_ranked_table("vector", 8, parameter_axes(op)));
     registry.add(op, {std::move(tables), finish, inputs});
   }
 }

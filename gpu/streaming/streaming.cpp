@@ -6,32 +6,28 @@
 namespace opcts::gpu::streaming {
 namespace {
 
-// Below this a launch costs more than its work, and a second program is not worth its compile time.
-constexpr Index least_elements = 1 << 14;
 constexpr int tuned_preference = 10;
 
 Objection size_objection(const Job& job) {
   if (job.needs_wide_indices()) return "needs tensors that 32-bit indices reach";
+  if (job.inputs[0].info.shape.rank() == 0) return "needs a first input that is no scalar";
   const auto is_empty = [](const TensorSpec& spec) { return spec.info.elements() == 0; };
   const bool has_empty =
       std::ranges::any_of(job.inputs, is_empty) || std::ranges::any_of(job.outputs, is_empty);
   return has_empty ? "needs tensors that are not empty" : "";
 }
 
-bool is_worthwhile(const Job& job) {
+bool is_worthwhile(const Job& job, Index least_elements) {
   return job.target->is_gpu && !job.target->has("embedded") &&
          std::max(job.inputs[0].info.elements(), job.outputs[0].info.elements()) >= least_elements;
 }
 
 }  // namespace
 
-Index group_size(const Job& job) {
-  return std::bit_floor(static_cast<std::uint64_t>(std::min<Index>(128, job.target->max_local)));
-}
-
-Launch launch_of(const Job& job, const std::string& file, const std::string& entry) {
-  Launch launch(job, file + ".cl", entry.empty() ? file : entry);
-  launch.local[0] = group_size(job);
+Launch launch_of(const Job& job, const std::string& file, Index most_in_group) {
+  Launch launch(job, file + ".cl", file);
+  launch.local[0] =
+      std::bit_floor(static_cast<std::uint64_t>(std::min(most_in_group, job.target->max_local)));
   return launch.define("GROUP", launch.local[0]);
 }
 
@@ -82,6 +78,16 @@ View in_vectors(View view, Index lanes) {
 
 bool is_dense(const View& view) { return view.strides == dense_strides(view.shape); }
 
+Objection needs_dense_tensors(const Job& job) {
+  const auto is_plain = [](const TensorSpec& spec) {
+    return spec.placement.padding == Border{} && spec.placement.is_dense(spec.info.shape);
+  };
+  const bool dense = std::ranges::all_of(job.inputs, is_plain) && std::ranges::all_of(job.outputs, is_plain);
+  // A view has no padding of its own, but lies in a parent that may.
+  const bool has_padded_parent = !job.test.is_default("padding") && job.test.border("padding") != Border{};
+  return dense && !has_padded_parent ? "" : "needs dense tensors with no memory padding";
+}
+
 Dims whole_images(const Job& job) {
   Dims step = job.outputs[0].info.shape;
   step[0] = 1;
@@ -95,14 +101,14 @@ View images_of(const View& view, const Box& part) {
   return view.part(images);
 }
 
-void add_tuned(Registry<Variant>& registry, Variant variant) {
+void add_tuned(Registry<Variant>& registry, Variant variant, Index least_elements) {
   variant.serves = Serves::opencl;
   variant.placement_objection = [own = std::move(variant.placement_objection)](const Job& job) {
     const Objection objection = size_objection(job);
     return objection.empty() && own ? own(job) : objection;
   };
-  variant.preference = [own = std::move(variant.preference)](const Job& job) {
-    const int rank = !is_worthwhile(job) ? -1 : own ? own(job) : 0;
+  variant.preference = [least_elements, own = std::move(variant.preference)](const Job& job) {
+    const int rank = !is_worthwhile(job, least_elements) ? -1 : own ? own(job) : 0;
     return rank < 0 ? -1 : tuned_preference + rank;
   };
   add_variant(registry, std::move(variant));

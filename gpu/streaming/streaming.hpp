@@ -9,10 +9,8 @@ constexpr Index vector_bytes = 16;
 /// What every full-profile device has.
 constexpr Index local_memory_bytes = 32 << 10;
 
-Index group_size(const Job& job);
-
-/// A launch of the kernel `entry` in `file`.cl, in groups of group_size().
-Launch launch_of(const Job& job, const std::string& file, const std::string& entry = "");
+/// A launch of the kernel that is named as `file`.cl is, in groups of a power of two that the device allows.
+Launch launch_of(const Job& job, const std::string& file, Index most_in_group = 128);
 Launch& with_groups(Launch& launch, Index groups);
 Launch& with_items(Launch& launch, Index items);
 
@@ -34,15 +32,22 @@ bool has_whole_vectors(const View& view, Index lanes);
 /// The same elements, `lanes` at a time. The dtype no longer says how wide they are.
 View in_vectors(View view, Index lanes);
 bool is_dense(const View& view);
+/// Objects unless every input and output is dense, with no memory padding.
+Objection needs_dense_tensors(const Job& job);
 
+inline bool is_f32_or_f16(DType dtype) { return dtype == DType::f32 || dtype == DType::f16; }
+
+/// A window that cannot be cut.
+inline Dims whole_window(const Job& job) { return job.outputs[0].info.shape; }
 /// A window that is cut between images only.
 Dims whole_images(const Job& job);
 /// The images of `part`.
 View images_of(const View& view, const Box& part);
 
 /// Registers an OpenCL variant, and adds what all of these have in common. It objects to tensors that need
-/// 64-bit indices, or are empty. variant=auto takes it only on a GPU, for more than a launch's worth of work,
-/// and then ahead of the variants that are not tuned; its own preference ranks it among the others.
-void add_tuned(Registry<Variant>& registry, Variant variant);
+/// 64-bit indices, or are empty. variant=auto takes it only on a GPU, and then ahead of the variants that are
+/// not tuned; its own preference ranks it among the others. Below `least_elements` the launch costs more than
+/// the work, and a further program is not worth compiling.
+void add_tuned(Registry<Variant>& registry, Variant variant, Index least_elements = 1 << 14);
 
 }  // namespace opcts::gpu::streaming

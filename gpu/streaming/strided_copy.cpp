@@ -73,48 +73,92 @@ Launch launch_copy(const Job& job, const StridedCopy& copy, Moves moves) {
   return launch;
 }
 
+Launch copy_runs(const Job& job, const StridedCopy& copy) { return launch_copy(job, copy, in_runs(copy)); }
+
+// A part of the window may start or end inside a vector.
+Launch copy_gathered(const Job& job, const StridedCopy& copy) {
+  return launch_copy(job, copy, gathered(copy).value_or(in_runs(copy)));
+}
+
+/// The axes along which each side is contiguous, and the others.
+struct Turn {
+  Walk::Axis across;
+  Walk::Axis down;
+  Walk rest;
+};
+
+std::optional<Turn> turn_of(const StridedCopy& copy) {
+  Walk walk(std::array{copy.dst, copy.src});
+  const auto down = std::ranges::find(walk.axes, 1, [](const Walk::Axis& axis) { return axis.steps[1]; });
+  if (walk.axes[0].steps[0] != 1 || down == walk.axes.begin() || down == walk.axes.end()) return std::nullopt;
+  const Walk::Axis across = std::exchange(walk.axes[0], {});
+  return Turn{across, std::exchange(*down, {}), walk};
+}
+
+Launch copy_tiles(const Job& job, const StridedCopy& copy) {
+  const std::optional<Turn> turn = turn_of(copy);
+  if (!turn) return copy_runs(job, copy);
+  const auto& [across, down, rest] = *turn;
+  Launch launch = launch_of(job, "transpose_tiles", 256);
+  const Index side = std::min<Index>(copy.dst.width() == 4 ? 32 : 64, launch.local[0]);
+  const Size2 tiles{ceil_div(down.extent, side), ceil_div(across.extent, side)};
+  launch.define("ELEMENT_BYTES", copy.dst.width()).define("SIDE", side).tensor(copy.dst).tensor(copy.src);
+  divisors(words(launch, {across.extent, across.steps[1], down.extent, down.steps[0]}), {tiles.w, tiles.h});
+  rest.add_to(launch, 1);
+  return with_groups(launch, copy.dst.shape.product() / across.extent / down.extent * tiles.h * tiles.w);
+}
+
+Variant variant_of(const Rearrangement& rearrangement, const char* name, decltype(&copy_runs) launch) {
+  return {.op = rearrangement.op,
+          .name = name,
+          .placement_objection = rearrangement.placement_objection,
+          .window_step = rearrangement.window_step,
+          .launches = [launch, copies = rearrangement.copies](const Job& job, const Box& part) {
+            Launches all;
+            for (const StridedCopy& copy : copies(job, part)) all.push_back(launch(job, copy));
+            return all;
+          }};
+}
+
+StridedCopy whole_copy(const Rearrangement& rearrangement, const Job& job) {
+  return rearrangement.copies(job, Box::whole(job.output().shape)).front();
+}
+
 }  // namespace
 
-void add_copy_variants(Registry<Variant>& registry, const Rearrangement& rearrangement) {
-  const auto launches = [copies = rearrangement.copies](bool gathers) {
-    return [=](const Job& job, const Box& part) {
-      Launches all;
-      for (const StridedCopy& copy : copies(job, part)) {
-        if (copy.dst.shape.product() == 0) continue;
-        // A part of the window may start or end inside a vector.
-        const std::optional<Moves> moves = gathers ? gathered(copy) : std::nullopt;
-        all.push_back(launch_copy(job, copy, moves ? *moves : in_runs(copy)));
-      }
-      return all;
-    };
+void add_runs_variant(Registry<Variant>& registry, const Rearrangement& rearrangement) {
+  Variant variant = variant_of(rearrangement, "runs", copy_runs);
+  variant.preference = [](const Job&) { return 1; };
+  add_tuned(registry, std::move(variant));
+}
+
+void add_gather_variant(Registry<Variant>& registry, const Rearrangement& rearrangement) {
+  Variant variant = variant_of(rearrangement, "gather", copy_gathered);
+  variant.placement_objection = [=](const Job& job) -> Objection {
+    if (const Objection objection = needs_dense_tensors(job); !objection.empty()) return objection;
+    return gathered(whole_copy(rearrangement, job))
+               ? ""
+               : "needs aligned 16-byte vectors of 4 or more elements that halve into runs";
   };
-  const auto every_copy = [copies = rearrangement.copies](const Job& job, const auto& holds) {
-    return std::ranges::all_of(copies(job, Box::whole(job.outputs[0].info.shape)), holds);
+  variant.preference = [=](const Job& job) {
+    return in_runs(whole_copy(rearrangement, job)).load_bytes < 8 ? 2 : 0;
   };
-  add_tuned(registry, {.op = rearrangement.op,
-                       .name = "runs",
-                       .preference = [](const Job&) { return 1; },
-                       .window_step = rearrangement.window_step,
-                       .launches = launches(false)});
-  add_tuned(
-      registry,
-      {.op = rearrangement.op,
-       .name = "gather",
-       .placement_objection =
-           [=](const Job& job) {
-             const bool fits =
-                 every_copy(job, [](const StridedCopy& copy) { return gathered(copy).has_value(); });
-             return fits && is_dense(job.output())
-                        ? ""
-                        : "needs a dense output whose aligned 16-byte vectors fill by pairs of up to 4 bytes";
-           },
-       .preference =
-           [=](const Job& job) {
-             return every_copy(job, [](const StridedCopy& copy) { return in_runs(copy).load_bytes < 8; }) ? 2
-                                                                                                          : 0;
-           },
-       .window_step = rearrangement.window_step,
-       .launches = launches(true)});
+  add_tuned(registry, std::move(variant));
+}
+
+void add_tiles_variant(Registry<Variant>& registry, const Rearrangement& rearrangement) {
+  Variant variant = variant_of(rearrangement, "tiles", copy_tiles);
+  variant.placement_objection = [=](const Job& job) -> Objection {
+    if (job.input().width() == 8) return "needs elements of up to 4 bytes";
+    return turn_of(whole_copy(rearrangement, job)) ? ""
+                                                   : "needs sides that are contiguous along different axes";
+  };
+  // A square that is mostly empty loses to reading through the cache.
+  variant.preference = [=](const Job& job) {
+    const Turn turn = turn_of(whole_copy(rearrangement, job)).value();
+    return std::min(turn.across.extent, turn.down.extent) >= 16 ? 2 : 0;
+  };
+  add_tuned(registry, std::move(variant));
 }
 
 }  // namespace opcts::gpu::streaming

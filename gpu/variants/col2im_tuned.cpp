@@ -10,7 +10,7 @@ using namespace streaming;
 Index lanes_of(const Job& job) { return vector_bytes / job.input().width(); }
 
 Objection objection_for(Layout layout, const Case& test) {
-  if (test.dtype() != DType::f32 && test.dtype() != DType::f16) return "needs f32 or f16";
+  if (!is_f32_or_f16(test.dtype())) return "needs f32 or f16";
   if (test.layout() != layout) return layout == Layout::nchw ? "needs layout=nchw" : "needs layout=nhwc";
   return test.is_default("dilation") ? "" : "needs dilation=1";
 }
@@ -19,7 +19,7 @@ Launch with_operands(const Job& job, const Box& part) {
   const auto [size, sliding] = Col2im::from(job.test);
   const View dst = images_of(job.output(), part).nchw();
   const View src = images_of(job.input(), part);
-  Launch launch = launch_of(job, "col2im");
+  Launch launch = launch_of(job, "col2im", src.width() == 4 ? 256 : 128);
   launch.define("ELEMENT_BYTES", src.width()).define("CHANNELS_LAST", job.test.layout() == Layout::nhwc);
   launch.tensor(dst).indices(dst.strides).tensor(src);
   words(launch, {src.strides[0], src.strides[1], dst.shape[1]});
@@ -84,12 +84,9 @@ Launches staged_launches(const Job& job, const Box& part) {
   Launch launch = with_operands(job, part);
   divisors(divisors(words(launch, {size.h, size.w}), {tiles.w, tiles.h}).word(pixels.h), {pixels.w});
   launch.local_memory(windows.h * windows.w * pitch_words(sliding) * 4).word(pitch_words(sliding));
-  const Index lanes = lanes_of(job);
-  const bool loads_vectors = channels % lanes == 0 && has_whole_vectors(job.input(), lanes);
-  const Index window_loads = sliding.taps() * (loads_vectors ? 1 : std::min(lanes, channels));
-  divisors(words(launch, {windows.w, sliding.taps(), loads_vectors}),
-           {window_loads, windows.w * window_loads});
-  return {with_groups(launch, part.extent(0) * tiles.h * tiles.w * ceil_div(channels, lanes))};
+  divisors(launch, {windows.w, sliding.taps()});
+  launch.word(channels % lanes_of(job) == 0 && has_whole_vectors(job.input(), lanes_of(job)));
+  return {with_groups(launch, part.extent(0) * tiles.h * tiles.w * ceil_div(channels, lanes_of(job)))};
 }
 
 }  // namespace

@@ -7,8 +7,6 @@ namespace {
 
 using namespace streaming;
 
-/// The channels that a work-item loads for one test of the bounds.
-constexpr Index loads = 8;
 constexpr Index most_patch_bytes = 16 << 10;
 /// What a group aims to write: in all, and in one piece.
 constexpr Index tile_bytes = 32 << 10;
@@ -81,6 +79,9 @@ Launches launches(const Job& job, const Box& part) {
                               (!channels_last || tile.c == channels);
   const Index slots = stores_vectors ? columns / lanes : columns;
 
+  // The channels that a work-item loads for one test of the bounds. Whole vectors are better left to
+  // neighbours.
+  const Index loads = width == vector_bytes ? 1 : 8;
   Launch launch = launch_of(job, "im2col_staged").define("ELEMENT_BYTES", width).define("LOADS", loads);
   words(launch.tensor(dst, width), {dst.strides[0], dst.strides[1]});
   launch.tensor(src, width).indices(src.strides);
@@ -98,7 +99,7 @@ Launches launches(const Job& job, const Box& part) {
   } else {
     words(divisors(launch, {patch.w, patch.h}), {tile.plane_pitch(sliding), patch.w, 1});
   }
-  divisors(launch.word(stores_vectors), {slots}).word(std::max<Index>(group_size(job) / slots, 1));
+  divisors(launch.word(stores_vectors), {slots}).word(std::max<Index>(launch.local[0] / slots, 1));
   return {with_groups(launch, src.shape[0] * tiles.product())};
 }
 

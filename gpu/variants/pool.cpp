@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "opcts/core/number.hpp"
-#include "opcts/gpu/variant.hpp"
+#include "opcts/gpu/streaming/pixels.hpp"
 
 namespace opcts::gpu {
 namespace {
@@ -62,6 +62,25 @@ Launches mean(const Job& job, const Box& part) {
               .index("count_pad", AvgPool::from(job.test).count_pad ? 1 : 0)};
 }
 
+Objection pixels_objection(const Case& test, const Signature& /*signature*/) {
+  return streaming::is_f32_or_f16(test.dtype()) && test.is_default("dilation")
+             ? ""
+             : "needs f32 or f16, and no dilation";
+}
+
+Launches mean_of_pixels(const Job& job, const Box& part) {
+  const AvgPool params = AvgPool::from(job.test);
+  Launch launch = streaming::over_pixels(job, "avg_pool_pixels", job.input(), part, 4);
+  for (const int axis : {0, 1}) {
+    const SlidingAxis& window = params.windows[axis];
+    const Index extent = job.input().nchw().shape[2 + axis];
+    streaming::words(launch,
+                     {window.kernel, window.stride, window.before, params.count_pad ? -window.before : 0,
+                      params.count_pad ? extent + window.after : extent});
+  }
+  return {launch};
+}
+
 Launches maximum(const Job& job, const Box& part) {
   const DType dtype = job.test.dtype();
   const Bits sign_bit = element_size(dtype) == 8 ? top_bit(dtype) >> 32 : top_bit(dtype);
@@ -74,6 +93,8 @@ Launches maximum(const Job& job, const Box& part) {
 
 void add_pool(Registry<Variant>& registry) {
   add_variant(registry, {.op = "avg_pool", .takes_half = true, .launches = mean});
+  streaming::add_pixels_variant(
+      registry, {.op = "avg_pool", .objection = pixels_objection, .launches = mean_of_pixels});
   add_variant(registry, {.op = "global_avg_pool", .takes_half = true, .launches = mean});
   add_variant(registry, {.op = "global_max_pool", .launches = maximum});
 }

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "opcts/gpu/variant.hpp"
+#include "opcts/gpu/streaming/pixels.hpp"
 
 namespace opcts::gpu {
 namespace {
@@ -41,8 +41,13 @@ Line line_of(Coordinates coordinates, const ResizedAxis& axis) {
 // A list holds integers only.
 Index bits_of(double value) { return std::bit_cast<std::int32_t>(static_cast<float>(value)); }
 
+// As nearest.h takes them.
+bool rounds_up(Resize::Rounding rounding) {
+  return rounding == Resize::Rounding::ceil || rounding == Resize::Rounding::prefer_floor;
+}
+float shift_of(Resize::Rounding rounding) { return rounding < Resize::Rounding::floor ? 0.5 : 0; }
+
 Launch nearest(const Job& job, const Box& part, const Resize& params) {
-  using Rounding = Resize::Rounding;
   Dims is_resized = Dims::filled(max_rank, 0);
   Dims origin = is_resized;
   Dims pitch = is_resized;
@@ -53,7 +58,6 @@ Launch nearest(const Job& job, const Box& part, const Resize& params) {
     origin[index] = bits_of(line.origin);
     pitch[index++] = bits_of(line.pitch);
   }
-  const bool rounds_up = params.rounding == Rounding::ceil || params.rounding == Rounding::prefer_floor;
   const Bits filler = params.extrapolation_bits(job.inputs[0].info);
   return Portable(job, "resize_nearest", part, Axes::any_rank)
       .in("src", job.input().bits())
@@ -61,8 +65,8 @@ Launch nearest(const Job& job, const Box& part, const Resize& params) {
       .indices("is_resized", is_resized)
       .indices("origin", origin)
       .indices("pitch", pitch)
-      .index("rounds_up", rounds_up ? 1 : 0)
-      .real("shift", params.rounding < Rounding::floor ? 0.5 : 0)
+      .index("rounds_up", rounds_up(params.rounding) ? 1 : 0)
+      .real("shift", shift_of(params.rounding))
       .index("crops", params.coordinates == Coordinates::crop ? 1 : 0)
       .word("filler_low", filler)
       .word("filler_high", filler >> 32);
@@ -118,10 +122,40 @@ Launches launches(const Job& job, const Box& part) {
                                                : interpolated(job, part, params)};
 }
 
+Objection pixels_objection(const Case& test, const Signature& signature) {
+  const Resize params = Resize::from(test);
+  if (params.mode == Resize::Mode::cubic || params.antialias || params.exclude_outside ||
+      params.coordinates == Coordinates::crop)
+    return "takes no cubic filter, antialias, exclude_outside or crop";
+  if (params.mode == Resize::Mode::linear && !streaming::is_f32_or_f16(test.dtype()))
+    return "interpolates f32 and f16 only";
+  const std::vector<ResizedAxis> axes = params.axes(signature.inputs[0]);
+  return axes[0].is_kept() && axes[test.layout() == Layout::nhwc ? 3 : 1].is_kept()
+             ? ""
+             : "changes only height and width";
+}
+
+Launches over_pixels(const Job& job, const Box& part) {
+  const Resize params = Resize::from(job.test);
+  const bool picks = params.mode == Resize::Mode::nearest;
+  Launch launch = streaming::over_pixels(job, picks ? "pick_pixels" : "resize_linear", job.input(), part);
+  // `resizes`, and what only a pad reads.
+  if (picks) streaming::words(launch, {1, 0, 0, 0, 0});
+  const std::vector<ResizedAxis> axes = params.axes(job.inputs[0].info);
+  for (const ResizedAxis& axis : std::span(axes).subspan(job.test.layout() == Layout::nhwc ? 1 : 2, 2)) {
+    const Line line = axis.is_kept() ? Line{0, 1} : line_of(params.coordinates, axis);
+    launch.real(static_cast<float>(line.origin)).real(static_cast<float>(line.pitch));
+  }
+  if (picks) launch.word(rounds_up(params.rounding)).real(shift_of(params.rounding));
+  return {launch};
+}
+
 }  // namespace
 
 void add_resize(Registry<Variant>& registry) {
   add_variant(registry, {.op = "resize", .launches = launches});
+  streaming::add_pixels_variant(registry,
+                                {.op = "resize", .objection = pixels_objection, .launches = over_pixels});
 }
 
 }  // namespace opcts::gpu

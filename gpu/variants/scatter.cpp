@@ -57,16 +57,11 @@ Objection objection(const Case& test, const Signature& signature) {
   return fits ? "" : "needs a pixel's channels to fit in 8 KiB";
 }
 
-Objection needs_dense_tensors(const Job& job) {
-  const bool dense =
-      is_dense(job.input()) && is_dense(job.output()) && is_dense(job.input(job.inputs.size() - 1));
-  return dense ? "" : "needs dense tensors";
-}
-
 Launch with_tensors(const Job& job, const Box& part, const char* entry) {
   const View dst = images_of(job.output(), part);
   const View src = images_of(job.input(), part);
-  Launch launch = launch_of(job, "scatter", entry);
+  Launch launch = launch_of(job, "scatter");
+  launch.entry = entry;
   launch.define("ELEMENT_BYTES", dst.width()).define("INDEXED", job.inputs.size() > 1);
   return launch.tensor(dst).word(dst.strides[0]).tensor(src).word(src.strides[0]);
 }
@@ -120,9 +115,9 @@ Launch with_indices(const Job& job, const Box& part, const char* entry) {
 
 Launches unpool(const Job& job, const Box& part) {
   const Tiling tiling = tiling_of(job);
-  const Index shares = std::min(ceil_div(4 * job.target->compute_units, part.extent(0)),
-                                ceil_div(job.input().strides[0], 4 * group_size(job)));
   Launch strays = with_indices(job, part, "scatter_strays");
+  const Index shares = std::min(ceil_div(4 * job.target->compute_units, part.extent(0)),
+                                ceil_div(job.input().strides[0], 4 * strays.local[0]));
   divisors(strays.word(tiling.bands * tiling.pieces), {shares});
   return {with_tiles(with_indices(job, part, "scatter_tiles"), job, part, Sliding::from(job.test)),
           with_groups(strays, part.extent(0) * shares)};

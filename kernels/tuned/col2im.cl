@@ -1,5 +1,5 @@
 // col2im with no dilation. A work-item sums one pixel of as many channels as 16 bytes hold.
-#include "floats.h"
+#include "streaming.h"
 
 #define OPERANDS                                                                                          \
   __global element *restrict dst, int dst_offset, int dst_n, int dst_c, int dst_y, int dst_x,             \
@@ -35,12 +35,12 @@ KERNEL col2im(OPERANDS, int items, DIVISOR(height), DIVISOR(width)) {
         const int from = src_offset + (down * windows_across + across) * src_row + TAP(y, x, down, across) * channels;
         terms[k] = across < end_across ? *(__global const uint4*)&src[from] : 0;
       }
-      UNROLLED(k, LOADS) UNROLLED(lane, VECTOR_LANES) sums[lane] += to_float(lane_of(terms[k], lane));
+      UNROLLED(k, LOADS) UNROLLED(lane, VECTOR_LANES) sums[lane] += to_float(lane_of(terms[k], lane, ELEMENT_BYTES), ELEMENT_BYTES);
     }
   }
-  element lanes[VECTOR_LANES];
-  UNROLLED(lane, VECTOR_LANES) lanes[lane] = from_float(sums[lane]);
-  *(__global uint4*)&dst[dst_offset + n * dst_n + (y - pad_top) * dst_y + (x - pad_left) * dst_x + c] = packed(lanes);
+  uint lanes[VECTOR_LANES];
+  UNROLLED(lane, VECTOR_LANES) lanes[lane] = from_float(sums[lane], ELEMENT_BYTES);
+  *(__global uint4*)&dst[dst_offset + n * dst_n + (y - pad_top) * dst_y + (x - pad_left) * dst_x + c] = packed(lanes, VECTOR_LANES, ELEMENT_BYTES);
 }
 
 #else
@@ -50,52 +50,48 @@ KERNEL col2im(OPERANDS, int items, DIVISOR(height), DIVISOR(width)) {
 // every window that covers its tile, into local memory. `pitch`, the words from one window to the next there,
 // is odd, which spreads the pixels over the banks.
 KERNEL col2im(OPERANDS, int height, int width, DIVISOR(tiles_x), DIVISOR(tiles_y), int tile_h, DIVISOR(tile_w),
-              __local uint* words, int pitch, int patch_w, int taps, int loads_vectors,
-              DIVISOR(window_loads), DIVISOR(row_loads)) {
+              __local uint* words, int pitch, DIVISOR(patch_w), DIVISOR(taps), int loads_vectors) {
   const int item = get_local_id(0);
   int n = get_group_id(0);
   const int first_c = PEEL(n, channel_groups) * VECTOR_LANES;
   const int left = PEEL(n, tiles_x) * tile_w, top = PEEL(n, tiles_y) * tile_h;
   const int own_channels = min(VECTOR_LANES, channels - first_c);
   const int own_height = min(tile_h, height - top), own_width = min(tile_w, width - left);
-  const int patch_top = FIRST_DOWN(top + pad_top);
-  const int patch_left = min(FIRST_ACROSS(left + pad_left), windows_across - patch_w);
-  const int loads = (END_DOWN(top + pad_top + own_height - 1) - patch_top) * row_loads;
-  src_offset += n * src_n + (patch_top * windows_across + patch_left) * src_row + first_c * taps;
-#define WINDOW_OF(load) (src_offset + (QUOTIENT(load, window_loads) + QUOTIENT(load, row_loads) * (windows_across - patch_w)) * src_row)
+  const int patch_top = FIRST_DOWN(top + pad_top), patch_left = FIRST_ACROSS(left + pad_left);
+  const int windows = (END_DOWN(top + pad_top + own_height - 1) - patch_top) * patch_w;
+  const int own_across = END_ACROSS(left + pad_left + own_width - 1) - patch_left;
+  const int patch_offset = src_offset + n * src_n + (patch_top * windows_across + patch_left) * src_row + first_c * taps;
 
   if (loads_vectors) {
-    for (int first = item; first < loads; first += LOADS * GROUP) {
+    for (int first = item; first < windows * taps; first += LOADS * GROUP) {
       uint4 vectors[LOADS];
+      int places[LOADS];
       UNROLLED(k, LOADS) {
-        const int load = min(first + k * GROUP, loads - 1);
-        int window = load;
-        vectors[k] = *(__global const uint4*)&src[WINDOW_OF(load) + PEEL(window, window_loads) * VECTOR_LANES];
+        int window = first + k * GROUP;
+        const int vector = PEEL(window, taps);
+        int down = window;
+        const int across = PEEL(down, patch_w);
+        places[k] = window < windows && across < own_across ? window * pitch + 4 * vector : -1;
+        if (places[k] < 0) continue;
+        vectors[k] =
+            ((__global const uint4*)(src + patch_offset + (down * windows_across + across) * src_row))[vector];
       }
       UNROLLED(k, LOADS) {
-        const int load = first + k * GROUP;
-        if (load >= loads) break;
-        __local uint* to = words + 4 * load + QUOTIENT(load, window_loads);
-        to[0] = vectors[k].x;
-        to[1] = vectors[k].y;
-        to[2] = vectors[k].z;
-        to[3] = vectors[k].w;
+        if (places[k] >= 0) UNROLLED(i, 4) words[places[k] + i] = lane_of(vectors[k], i, 4);
       }
     }
   } else {
-#pragma unroll 4
-    for (int load = item; load < loads; load += GROUP) {
-      int window = load;
-      const int column = PEEL(window, window_loads);
-      if (column < own_channels * taps)
-        ((__local element*)(words + window * pitch))[column] = src[WINDOW_OF(load) + column];
+    for (int i = item; i < windows * own_channels * taps; i += GROUP) {
+      const int window = i / (own_channels * taps), column = i - window * own_channels * taps;
+      int down = window;
+      const int across = PEEL(down, patch_w);
+      if (across >= own_across) continue;
+      ((__local element*)(words + window * pitch))[column] =
+          src[patch_offset + (down * windows_across + across) * src_row + column];
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  // A lane past the last channel repeats it.
-  __local const element* columns[VECTOR_LANES];
-  UNROLLED(lane, VECTOR_LANES) columns[lane] = (__local const element*)words + min(lane, own_channels - 1) * taps;
   for (int pixel = item; pixel < own_height * tile_w; pixel += GROUP) {
     int y = pixel;
     int x = PEEL(y, tile_w);
@@ -104,17 +100,18 @@ KERNEL col2im(OPERANDS, int height, int width, DIVISOR(tiles_x), DIVISOR(tiles_y
     x += left + pad_left;
     float sums[VECTOR_LANES] = {0};
     const int end_down = END_DOWN(y), first_across = FIRST_ACROSS(x), end_across = END_ACROSS(x);
-    const int step = pitch * WORD_LANES - stride_w;
     for (int down = FIRST_DOWN(y); down < end_down; ++down) {
-      const int window = (down - patch_top) * patch_w + first_across - patch_left;
-      int from = window * pitch * WORD_LANES + TAP(y, x, down, first_across);
 #pragma unroll 1
-      for (int across = first_across; across < end_across; ++across, from += step)
-        UNROLLED(lane, VECTOR_LANES) sums[lane] += to_float(columns[lane][from]);
+      for (int across = first_across; across < end_across; ++across) {
+        const int window = (down - patch_top) * patch_w + across - patch_left;
+        __local const element* terms = (__local const element*)(words + window * pitch) + TAP(y, x, down, across);
+        // A lane past the last channel repeats it.
+        UNROLLED(lane, VECTOR_LANES) sums[lane] += to_float(terms[min(lane, own_channels - 1) * taps], ELEMENT_BYTES);
+      }
     }
     const int to = dst_offset + n * dst_n + first_c * dst_c + (y - pad_top) * dst_y + (x - pad_left) * dst_x;
     UNROLLED(lane, VECTOR_LANES) {
-      if (lane < own_channels) dst[to + lane * dst_c] = from_float(sums[lane]);
+      if (lane < own_channels) dst[to + lane * dst_c] = from_float(sums[lane], ELEMENT_BYTES);
     }
   }
 }

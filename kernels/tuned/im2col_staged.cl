@@ -69,9 +69,9 @@ KERNEL im2col_staged(__global element* restrict dst, int dst_offset, int dst_n, 
         int y = window;
         const int x = PEEL(y, tile_w);
         if (x >= own_width) continue;
-        element lanes[VECTOR_LANES];
+        uint lanes[VECTOR_LANES];
         UNROLLED(lane, VECTOR_LANES) lanes[lane] = places[lane][WINDOW(y, x)];
-        *(__global uint4*)&dst[ROW(y, x) + column] = packed(lanes);
+        *(__global uint4*)&dst[ROW(y, x) + column] = packed(lanes, VECTOR_LANES, ELEMENT_BYTES);
       }
       continue;
     }

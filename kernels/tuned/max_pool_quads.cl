@@ -5,24 +5,20 @@
 
 #define SIDE 3
 
+#define RANK_OF(bits) (ELEMENT_BYTES == 1 ? (float)((bits) ^ sign_bit) : to_float(bits, ELEMENT_BYTES))
+
 #if ELEMENT_BYTES == 1
-typedef uint element4;
-#define AS_VECTOR(value) (uint4)(value, 0, 0, 0)
-#define AS_QUAD(vector) (vector).x
-#define RANK_OF(bits) (float)((bits) ^ sign_bit)
-#else
-#include "floats.h"
-#define RANK_OF(bits) to_float(bits)
-#if ELEMENT_BYTES == 2
-typedef uint2 element4;
-#define AS_VECTOR(value) (uint4)(value, 0, 0)
-#define AS_QUAD(vector) (vector).xy
+typedef uchar4 element4;
+#elif ELEMENT_BYTES == 2
+typedef ushort4 element4;
 #else
 typedef uint4 element4;
-#define AS_VECTOR(value) (value)
-#define AS_QUAD(vector) (vector)
 #endif
-#endif
+
+typedef union {
+  element4 whole;
+  element lane[4];
+} Quad;
 
 #define TENSOR(type, name) __global type* restrict name, int name##_offset, int name##_n, int name##_c, int name##_y, int name##_x
 #define AT(name, c, y, x) (name##_offset + n * name##_n + (c) * name##_c + (y) * name##_y + (x) * name##_x)
@@ -30,7 +26,7 @@ typedef uint4 element4;
 KERNEL max_pool_quads(TENSOR(element, dst), TENSOR(uint, indices), TENSOR(const element, src),
                       uint counted_offset, uint counted_n, uint counted_c, uint counted_y, uint counted_x,
                       int height, int width, int kernel_h, int kernel_w, int stride_h, int stride_w,
-                      int first_top, int first_left, uint sign_bit,
+                      int dilation_h, int dilation_w, int first_top, int first_left, uint sign_bit,
                       int items, int channels, int channel_groups, int channels_last,
                       DIVISOR(inner_extent), DIVISOR(middle_extent), DIVISOR(outer_extent)) {
   int n = get_global_id(0);
@@ -43,57 +39,46 @@ KERNEL max_pool_quads(TENSOR(element, dst), TENSOR(uint, indices), TENSOR(const 
   // A lane past the last channel repeats the first.
   UNROLLED(lane, 4) c[lane] = ADJACENT ? 4 * group + lane : group + (group + lane * channel_groups < channels ? lane * channel_groups : 0);
 
-  // A tap in the pad repeats its neighbour in the image, which changes nothing.
-#define TAP_Y(ky) clamp(top + (int)(ky), 0, height - 1)
-#define TAP_X(kx) clamp(left + (int)(kx), 0, width - 1)
+#define HAS_TAP(ky, kx) \
+  (ky < kernel_h && kx < kernel_w && inside(top + ky * dilation_h, height) && inside(left + kx * dilation_w, width))
 
-#if ADJACENT
-  element4 taps[SIDE][SIDE];
-#else
-  element taps[SIDE][SIDE][4];
-#endif
+  Quad taps[SIDE][SIDE];
   UNROLLED(ky, SIDE) UNROLLED(kx, SIDE) {
-    if (ky >= kernel_h || kx >= kernel_w) continue;
+    if (!HAS_TAP(ky, kx)) continue;
+    const int from = AT(src, 0, top + ky * dilation_h, left + kx * dilation_w);
 #if ADJACENT
-    taps[ky][kx] = *(__global const element4*)&src[AT(src, 0, TAP_Y(ky), TAP_X(kx)) + c[0]];
+    taps[ky][kx].whole = *(__global const element4*)(src + from + c[0]);
 #else
-    UNROLLED(lane, 4) taps[ky][kx][lane] = src[AT(src, c[lane], TAP_Y(ky), TAP_X(kx))];
+    UNROLLED(lane, 4) taps[ky][kx].lane[lane] = src[from + c[lane] * src_c];
 #endif
   }
 
-  // Backwards, so that the first of equals, and the first NaN, comes out on top. A winner has its tap in the
-  // low 16 bits and a narrow element above them. An f32 element is its own rank.
+  // Backwards, so that the first of equals, and the first NaN, comes out on top.
   float highest[4] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
   uint winner[4] = {0};
+  uint index[4] = {0};
   UNROLLED(up, SIDE) UNROLLED(back, SIDE) {
     const int ky = SIDE - 1 - up, kx = SIDE - 1 - back;
-    if (ky >= kernel_h || kx >= kernel_w) continue;
+    if (!HAS_TAP(ky, kx)) continue;
+    const uint tap_index = ky * dilation_h * counted_y + kx * dilation_w * counted_x;
     UNROLLED(lane, 4) {
-#if ADJACENT
-      const element bits = lane_of(AS_VECTOR(taps[ky][kx]), lane);
-#else
-      const element bits = taps[ky][kx][lane];
-#endif
+      const element bits = taps[ky][kx].lane[lane];
       const float rank = RANK_OF(bits);
       const bool wins = (rank >= highest[lane]) | (rank != rank);
       highest[lane] = wins ? rank : highest[lane];
-      winner[lane] = wins ? (ELEMENT_BYTES < 4 ? (uint)bits << 16 : 0) | ky << 8 | kx : winner[lane];
+      winner[lane] = wins ? bits : winner[lane];
+      index[lane] = wins ? tap_index : index[lane];
     }
   }
 
-  element values[VECTOR_LANES] = {0};
-  uint index[4];
-  UNROLLED(lane, 4) {
-    values[lane] = ELEMENT_BYTES < 4 ? winner[lane] >> 16 : as_uint(highest[lane]);
-    index[lane] = AT(counted, c[lane], TAP_Y(winner[lane] >> 8 & 0xff), TAP_X(winner[lane] & 0xff));
-  }
+  UNROLLED(lane, 4) index[lane] += AT(counted, c[lane], top, left);
 #if ADJACENT
-  *(__global element4*)&dst[AT(dst, c[0], y, x)] = AS_QUAD(packed(values));
-  *(__global uint4*)&indices[AT(indices, c[0], y, x)] = (uint4)(index[0], index[1], index[2], index[3]);
+  *(__global element4*)(dst + AT(dst, c[0], y, x)) = (element4)((element)winner[0], (element)winner[1], (element)winner[2], (element)winner[3]);
+  *(__global uint4*)(indices + AT(indices, c[0], y, x)) = (uint4)(index[0], index[1], index[2], index[3]);
 #else
   UNROLLED(lane, 4) {
     if (lane > 0 && c[lane] == group) continue;
-    dst[AT(dst, c[lane], y, x)] = values[lane];
+    dst[AT(dst, c[lane], y, x)] = winner[lane];
     indices[AT(indices, c[lane], y, x)] = index[lane];
   }
 #endif

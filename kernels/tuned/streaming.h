@@ -40,25 +40,38 @@ typedef uint4 element;
 
 // The elements in the 16 bytes that one access moves.
 #define VECTOR_LANES (16 / ELEMENT_BYTES)
-
-#if ELEMENT_BYTES <= 4
-// Lanes are reached by shifts, since compilers keep whole words in registers far better than narrow vectors.
-#define WORD_LANES (4 / ELEMENT_BYTES)
-#ifdef __ENDIAN_LITTLE__
-#define LANE_SHIFT(lane) ((lane) % WORD_LANES * 8 * ELEMENT_BYTES)
-#else
-#define LANE_SHIFT(lane) ((WORD_LANES - 1 - (lane) % WORD_LANES) * 8 * ELEMENT_BYTES)
 #endif
 
-FUNCTION element lane_of(uint4 vector, int lane) {
+// In the rest an element is the low bits of a uint, and `bytes` is a constant: 1, 2 or 4. Lanes are reached by
+// shifts, since compilers keep whole words in registers far better than narrow vectors.
+#ifdef __ENDIAN_LITTLE__
+#define LANE_SHIFT(lane, bytes) ((lane) * (bytes) % 4 * 8)
+#else
+#define LANE_SHIFT(lane, bytes) ((4 - (bytes) - (lane) * (bytes) % 4) * 8)
+#endif
+
+FUNCTION uint lane_of(uint4 vector, int lane, int bytes) {
   const uint words[4] = {vector.x, vector.y, vector.z, vector.w};
-  return (element)(words[lane / WORD_LANES] >> LANE_SHIFT(lane));
+  return words[lane * bytes / 4] >> LANE_SHIFT(lane, bytes) & UINT_MAX >> (32 - 8 * bytes);
 }
 
-FUNCTION uint4 packed(const element lanes[VECTOR_LANES]) {
+FUNCTION uint4 packed(const uint* lanes, int count, int bytes) {
   uint words[4] = {0};
-  UNROLLED(lane, VECTOR_LANES) words[lane / WORD_LANES] |= (uint)lanes[lane] << LANE_SHIFT(lane);
+  UNROLLED(lane, 16) {
+    if (lane < count) words[lane * bytes / 4] |= lanes[lane] << LANE_SHIFT(lane, bytes);
+  }
   return (uint4)(words[0], words[1], words[2], words[3]);
 }
-#endif
-#endif
+
+// An f32, or an f16.
+FUNCTION float to_float(uint bits, int bytes) {
+  const ushort narrow = bits;
+  return bytes == 4 ? as_float(bits) : vload_half(0, (const half*)&narrow);
+}
+
+FUNCTION uint from_float(float value, int bytes) {
+  if (bytes == 4) return as_uint(value);
+  ushort narrow;
+  vstore_half_rte(value, 0, (half*)&narrow);
+  return narrow;
+}

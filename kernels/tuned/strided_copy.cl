@@ -10,18 +10,19 @@ typedef element stored;
 
 KERNEL strided_copy(__global stored* restrict dst, int dst_offset, __global const element* restrict src,
                     int src_offset, int bit0_step, int bit1_step, int bit2_step, int bit3_step, WALK) {
-  FIND_PLACE(place)
+  if (get_global_id(0) >= items) return;
+  FIND_PLACE(place, get_global_id(0))
   stored values[REPEATS];
   UNROLLED(i, REPEATS) {
     if (!HAS_REPEAT(place, i)) continue;
     const int from = src_offset + place.y + i * repeat_y;
 #if GATHER
-    element lanes[VECTOR_LANES];
+    uint lanes[VECTOR_LANES];
     UNROLLED(lane, VECTOR_LANES) {
       lanes[lane] = src[from + (lane & 1) * bit0_step + (lane >> 1 & 1) * bit1_step +
                               (lane >> 2 & 1) * bit2_step + (lane >> 3) * bit3_step];
     }
-    values[i] = packed(lanes);
+    values[i] = packed(lanes, VECTOR_LANES, ELEMENT_BYTES);
 #else
     values[i] = src[from];
 #endif

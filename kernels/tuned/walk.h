@@ -14,12 +14,11 @@
     if (i == repeated_axis) place.w = at;                         \
   }
 
-// Declares `place`, whose x, y and z are the offsets into the tensors. Returns from an item that has none.
-#define FIND_PLACE(place)                                                                  \
+// Declares `place`, whose x, y and z are the offsets into the tensors. `item` is below `items`.
+#define FIND_PLACE(place, item)                                                            \
   int4 place = 0;                                                                          \
   {                                                                                        \
-    int rest = get_global_id(0);                                                           \
-    if (rest >= items) return;                                                             \
+    int rest = item;                                                                       \
     WALK_ALONG(0, place) WALK_ALONG(1, place) WALK_ALONG(2, place) WALK_ALONG(3, place)    \
     WALK_ALONG(4, place) WALK_ALONG(5, place)                                              \
   }

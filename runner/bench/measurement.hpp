@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <optional>
 #include <string>
 
@@ -26,7 +27,17 @@ struct Measurement {
   bool suits_mma = false;
 };
 
+/// A case, and the data that it is timed on.
+struct Prepared {
+  Case test;
+  std::future<std::vector<Tensor>> inputs;
+};
+
+/// Prepares the first few of `names`, and at least one. Making data takes far longer than timing it, so each
+/// has a thread, and all of those have ended before anything is timed.
+std::vector<Prepared> prepare_some(std::span<const std::string> names, std::uint64_t seed);
+
 /// Judges the case if asked to, and times it unless it is wrong.
-Measurement measure(Backend& backend, Meter& meter, const Case& test, std::uint64_t seed, bool judges);
+Measurement measure(Backend& backend, Meter& meter, Prepared prepared, std::uint64_t seed, bool judges);
 
 }  // namespace opcts::runner::bench

@@ -62,14 +62,17 @@ class Bench : public Command {
     meter_ = bench::make_meter(*backend_, samples_);
     fmt::print("{}\n{}", printable(describe(info.device)), bench::heading(*meter_));
     const bench::Ceilings ceilings = meter_->ceilings();
-    for (const std::string& name : names) {
-      const bench::Measurement measured =
-          bench::measure(*backend_, *meter_, Case::parse(name), seed_, !skips_judging_);
-      ++outcome.counts[measured.status];
-      fmt::print("{}", bench::row(measured, ceilings));
-      std::fflush(stdout);
-      if (timings) timings->append(bench::json_line(measured, ceilings));
-      if (measured.device_error) reopen_device();
+    while (outcome.cases() < std::ssize(names)) {
+      for (bench::Prepared& prepared :
+           bench::prepare_some(std::span(names).subspan(outcome.cases()), seed_)) {
+        const bench::Measurement measured =
+            bench::measure(*backend_, *meter_, std::move(prepared), seed_, !skips_judging_);
+        ++outcome.counts[measured.status];
+        fmt::print("{}", bench::row(measured, ceilings));
+        std::fflush(stdout);
+        if (timings) timings->append(bench::json_line(measured, ceilings));
+        if (measured.device_error) reopen_device();
+      }
     }
 
     outcome.effort = {stopwatch.seconds(), programs_built(*backend_)};

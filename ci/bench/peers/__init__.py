@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import statistics
+import sys
 
 from .case import PEERS, Case, torch
 
@@ -33,7 +34,8 @@ def median_ms(name: str) -> float | None:
             call = PEERS[case.op](case)
             for _ in range(3):
                 call()
-        except NotImplementedError:
+        except RuntimeError as error:  # NotImplementedError is one.
+            print(f"no peer for {name}: {error}", file=sys.stderr)
             return None
         flush = torch.zeros(2, FLUSH_BYTES, dtype=torch.uint8, device="cuda")
         events = [[torch.cuda.Event(enable_timing=True) for _ in range(2)] for _ in range(SAMPLES)]

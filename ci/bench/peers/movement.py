@@ -12,7 +12,8 @@ def permuted(case: Case, source: Tensor, shape: list[int], split: list[int]) -> 
 @peer("channel_shuffle")
 def channel_shuffle(case: Case) -> Call:
     x, groups = case.input(), case.integer("groups", "1")
-    return lambda: F.channel_shuffle(x, groups)
+    # It takes no padded view.
+    return lambda: F.channel_shuffle(x.contiguous(memory_format=case.memory_format()), groups)
 
 
 @peer("depth_to_space")

@@ -6,7 +6,7 @@
 namespace opcts::gpu {
 namespace {
 
-using Copies = std::vector<streaming::StridedCopy>;
+using streaming::Copies;
 
 View with_axes(View view, const Dims& shape, const Dims& strides) {
   view.shape = shape;
@@ -34,7 +34,8 @@ Dims shuffle_step(const Job& job) {
 }
 
 // Both sides get the axes n, c, y, x, i, j, of which `blocks` picks from the first four.
-std::pair<View, View> deep_and_spatial(const Job& job, const View& deep, const View& spatial, const Box& blocks) {
+std::pair<View, View> deep_and_spatial(const Job& job, const View& deep, const View& spatial,
+                                       const Box& blocks) {
   const auto [block, mode] = DepthSpace::from(job.test);
   const Dims shape{deep.shape[0], spatial.shape[1], deep.shape[2], deep.shape[3], block, block};
   const Box box{{blocks.begin[0], blocks.begin[1], blocks.begin[2], blocks.begin[3], 0, 0},
@@ -76,10 +77,14 @@ Dims to_depth_step(const Job& job) {
 
 }  // namespace
 
-void add_rearrangements(Registry<Variant>& registry) {
-  streaming::add_copy_variants(registry, {"channel_shuffle", shuffle, shuffle_step});
-  streaming::add_copy_variants(registry, {"depth_to_space", to_space, to_space_step});
-  streaming::add_copy_variants(registry, {"space_to_depth", to_depth, to_depth_step});
+void add_shuffles(Registry<Variant>& registry) {
+  for (const streaming::Rearrangement& each :
+       {streaming::Rearrangement{"channel_shuffle", shuffle, shuffle_step},
+        {"depth_to_space", to_space, to_space_step},
+        {"space_to_depth", to_depth, to_depth_step}}) {
+    add_runs_variant(registry, each);
+    add_gather_variant(registry, each);
+  }
 }
 
 }  // namespace opcts::gpu
