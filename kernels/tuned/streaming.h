@@ -3,6 +3,8 @@
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #define FUNCTION static inline
+// Unrolling is only a hint, so a compiler that declines need not say so.
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); ++i)
 
 // A parameter that the kernel divides by, with a multiplication and a shift. No dividend is negative.
