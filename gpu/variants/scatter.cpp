@@ -62,6 +62,7 @@ Launch with_tensors(const Job& job, const Box& part, const char* entry) {
   const View src = images_of(job.input(), part);
   Launch launch = launch_of(job, "scatter");
   launch.entry = entry;
+  launch.define("CONTENDED", job.inputs.size() > 1 && !job.target->has("ptx"));
   launch.define("ELEMENT_BYTES", dst.width()).define("INDEXED", job.inputs.size() > 1);
   return launch.tensor(dst).word(dst.strides[0]).tensor(src).word(src.strides[0]);
 }

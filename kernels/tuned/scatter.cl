@@ -25,6 +25,24 @@
   __global element *restrict dst, int dst_offset, int dst_image, __global const element *restrict src, \
       int src_offset, int src_image
 
+// Indices may repeat, and then one value must win whole. In OpenCL C that takes an atomic exchange of the word
+// that holds element `i`; only a device that promises it for plain stores is spared that.
+#if CONTENDED
+#define PUT(space, base, i, value)                                                             \
+  {                                                                                            \
+    const int at = (i), shift = LANE_SHIFT(at % 4, ELEMENT_BYTES);                             \
+    volatile space uint* word = (volatile space uint*)(base) + at / (4 / ELEMENT_BYTES);       \
+    const uint others = ~(UINT_MAX >> (32 - 8 * ELEMENT_BYTES) << shift);                      \
+    uint expected, found = 0;                                                                  \
+    do {                                                                                       \
+      expected = found;                                                                        \
+      found = atomic_cmpxchg(word, expected, (expected & others) | (uint)(value) << shift);    \
+    } while (found != expected);                                                               \
+  }
+#else
+#define PUT(space, base, i, value) ((space element*)(base))[i] = (value)
+#endif
+
 // Both runs start `skew` elements into a vector.
 FUNCTION void write_run(__global element* to, __local const element* from, int skew, int length) {
   const int head = min(-skew & (VECTOR_LANES - 1), length);
@@ -92,7 +110,7 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
         is_own &= index[k] <= last_index;
         placed += is_own;
 #endif
-        if (is_own) tile[down * pitch + across] = values[k];
+        if (is_own) PUT(__local, vectors, first_written % VECTOR_LANES + down * pitch + across, values[k]);
       }
     }
   }
@@ -130,7 +148,7 @@ KERNEL scatter_strays(TENSORS, TARGETS, int tiles, DIVISOR(shares)) {
   for (int i = share * GROUP + item; i < src_image; i += shares * GROUP) {
     const uint index = indices[indices_offset + image * src_image + i];
     if (index <= last_index)
-      dst[dst_offset + image * dst_image + (int)TARGET(i, index)] = src[src_offset + image * src_image + i];
+      PUT(__global, dst, dst_offset + image * dst_image + (int)TARGET(i, index), src[src_offset + image * src_image + i]);
   }
 }
 #endif
