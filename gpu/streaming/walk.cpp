@@ -46,7 +46,8 @@ void Walk::add_to(Launch& launch, Index repeats) const {
   Index items = 1;
   for (const Axis& axis : searched) items *= axis.extent;
   words(launch, {items, std::ssize(axes)});
-  for (const auto& [extent, steps] : searched) words(divisors(launch, {extent}), {steps[0], steps[1], steps[2]});
+  for (const auto& [extent, steps] : searched)
+    words(divisors(launch, {extent}), {steps[0], steps[1], steps[2]});
   words(launch, {static_cast<Index>(repeated), axes[repeated].extent, step});
   for (const Index stride : axes[repeated].steps) launch.word(stride * step);
   with_items(launch.define("REPEATS", repeats), items);
