@@ -1,5 +1,7 @@
 #include "opcts/datasets/table.hpp"
 
+#include <algorithm>
+
 #include "opcts/core/text.hpp"
 
 namespace opcts::datasets {
@@ -15,10 +17,9 @@ Axis::Axis(std::string axis_name, std::string_view listed) : name(std::move(axis
 }
 
 std::string_view Row::word(std::string_view name) const {
-  for (auto variable = variables_.rbegin(); variable != variables_.rend(); ++variable) {
-    if (variable->first == name) return variable->second;
-  }
-  return {};
+  const auto last = std::find_if(variables_.rbegin(), variables_.rend(),
+                                 [&](const auto& variable) { return variable.first == name; });
+  return last == variables_.rend() ? std::string_view() : last->second;
 }
 
 Index Row::number(std::string_view name, Index fallback) const {

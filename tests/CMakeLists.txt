@@ -20,7 +20,7 @@ function(opcts_test_suite name)
   opcts_compile_options(${name}_tests)
   # Test code only drives the product, and compiles several times faster unoptimized.
   target_compile_options(${name}_tests PRIVATE -O0)
-  doctest_discover_tests(${name}_tests TEST_PREFIX "${name}: " PROPERTIES TIMEOUT 900)
+  doctest_discover_tests(${name}_tests TEST_PREFIX "${name}: " PROPERTIES TIMEOUT 2400)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

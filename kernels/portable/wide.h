@@ -41,12 +41,18 @@ FUNCTION bool wide_less(uint2 a, uint2 b) {
 FUNCTION uint2 wide_min(uint2 a, uint2 b) { return wide_less(b, a) ? b : a; }
 FUNCTION uint2 wide_max(uint2 a, uint2 b) { return wide_less(a, b) ? b : a; }
 
+// Carries come from the top bits, not from a comparison: once that is vectorized, Oclgrind 21.10 takes true as 255.
+FUNCTION uint carry_of(uint a, uint b, uint sum) { return ((a & b) | ((a | b) & ~sum)) >> 31; }
+
 FUNCTION uint2 wide_add(uint2 a, uint2 b) {
   uint low = a.x + b.x;
-  return wide(low, a.y + b.y + (low < a.x ? 1u : 0u));
+  return wide(low, a.y + b.y + carry_of(a.x, b.x, low));
 }
-FUNCTION uint2 wide_negate(uint2 a) { return wide_add(wide(~a.x, ~a.y), wide(1u, 0u)); }
-FUNCTION uint2 wide_subtract(uint2 a, uint2 b) { return wide_add(a, wide_negate(b)); }
+FUNCTION uint2 wide_subtract(uint2 a, uint2 b) {
+  uint low = a.x - b.x;
+  return wide(low, a.y - b.y - carry_of(low, b.x, a.x));
+}
+FUNCTION uint2 wide_negate(uint2 a) { return wide_subtract(wide(0u, 0u), a); }
 FUNCTION uint2 wide_abs(uint2 a) { return is_negative(a) ? wide_negate(a) : a; }
 FUNCTION uint2 wide_multiply(uint2 a, uint2 b) {
   return wide(a.x * b.x, mul_hi(a.x, b.x) + a.x * b.y + a.y * b.x);
@@ -76,7 +82,8 @@ FUNCTION float wide_to_float(uint2 a) {
   uint2 size = wide_abs(a);
   float factor = is_negative(a) ? -1.0f : 1.0f;
   while (size.y != 0u) {
-    size = wide((size.x >> 4) | (size.y << 28) | ((size.x & 15u) != 0u ? 1u : 0u), size.y >> 4);
+    // mul_hi shifts right by 4. Two plain shifts would compile to a funnel shift, which Oclgrind lacks.
+    size = wide(mul_hi(size.x, 1u << 28) | (size.y << 28) | ((size.x & 15u) != 0u ? 1u : 0u), size.y >> 4);
     factor *= 16.0f;
   }
   return CAST(float, size.x) * factor;

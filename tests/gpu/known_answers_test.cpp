@@ -18,7 +18,7 @@ TEST_CASE("channel_shuffle interleaves the groups at every element width") {
       for (const std::string& variant : gpu::catalog(backend.device().api).variants("channel_shuffle")) {
         if (variant != "portable" && variant != "block") continue;
         const std::string name =
-            "channel_shuffle:shape=1x6x1x1:groups=2:dtype=" + dtype + ":variant=" + variant;
+            fmt::format("channel_shuffle:shape=1x6x1x1:groups=2:dtype={}:variant={}", dtype, variant);
         CHECK(computed(backend, name, {counting(6)}) == Values{0, 3, 1, 4, 2, 5});
       }
     }

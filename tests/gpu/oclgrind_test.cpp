@@ -49,6 +49,8 @@ Outcome under_oclgrind(const Workspace& here, const std::vector<std::string>& ar
   std::vector<std::string> command{
       "oclgrind", "--data-races", "--check-api", Workspace::program(), "run", "--device",
       "oclgrind", "--out",        "out",         "--shrink",           "0"};
+  // The simulator takes up to a minute over one tile of a matrix product.
+  command.insert(command.end(), {"--timeout", "900"});
   command.insert(command.end(), arguments.begin(), arguments.end());
   return here.execute(command);
 }
