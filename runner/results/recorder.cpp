@@ -139,7 +139,7 @@ Recorder::Recorder(const RecorderOptions& options, RunInfo info)
     : Recorder(options, info, options.read_baseline(info.command)) {}
 
 Recorder::Recorder(const RecorderOptions& options, RunInfo info, Baseline baseline)
-    : state_(std::make_unique<State>(options.out, std::move(info), std::move(baseline))) {
+    : state_(new State{options.out, std::move(info), std::move(baseline)}) {
   State& state = *state_;
   state.baseline.require_device(state.info.device);
   if (state.info.kernel_digest == 0) state.info.kernel_digest = digest_of_kernels(state.info.kernel_dir);
