@@ -61,7 +61,7 @@ TEST_CASE("a baseline is read as people save it") {
              "\n# why\r\r  " + half + " ,  FAIL  # known\r",
              "IM2COL : kernel=2x2 : dtype=F16 : shape=1X2X3X3,fail\n",
              "name,Status\n\"" + half + "\",\"Fail\",,\n,,\n", half + ";Fail\n", half + "\tFail\n",
-             half + ",Fail\n" + half + ",Fail\n", "im2*:dtype=f16,Fail#a, b\n"}) {
+             fmt::format("{0},Fail\n{0},Fail\n", half), "im2*:dtype=f16,Fail#a, b\n"}) {
     INFO(text);
     const Baseline baseline = baseline_of(text);
     CHECK(baseline.expected(half) == Status::fail);

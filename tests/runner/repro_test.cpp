@@ -37,8 +37,8 @@ TEST_CASE("a reproducer passes what the fixture passes") {
            "deconv:shape=1x16x4x4:kernel=3:variant=portable:memory=mapped",
            "deconv:shape=1x4x3x3:dtype=f16:kernel=2:stride=2:channels=3:bias=1:variant=upsample:memory=host",
            "col2im:shape=1x16x4:size=5:kernel=2:fill=nonfinite",
-           "deconv:shape=1x4x3x3:dtype=qs8:kernel=2:channels=2:weight_scale=0.3x0.01:out_scale=7:memory="
-           "subbuffer",
+           ("deconv:shape=1x4x3x3:dtype=qs8:kernel=2:channels=2:weight_scale=0.3x0.01:out_scale=7:"
+            "memory=subbuffer"),
            "channel_shuffle:shape=1x6x5x7:groups=3:variant=block:split=1x2x2x1:valid=0x0x1x0x0x0x0x1",
            "max_unpool:shape=1x2x4x4:dtype=s64:kernel=2:stride=2:targets=repeated:view=strided",
            "channel_shuffle:shape=0x2x2x2",
