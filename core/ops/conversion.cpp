@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view saturates_integers = "saturate needs an integer dtype for to";
 
 std::vector<DType> f32_first(std::vector<DType> dtypes) {
-  std::ranges::stable_partition(dtypes, [](DType dtype) { return dtype == DType::f32; });
+  std::stable_partition(dtypes.begin(), dtypes.end(), [](DType dtype) { return dtype == DType::f32; });
   return dtypes;
 }
 
