@@ -66,7 +66,8 @@ Tensor SumFill::integers(const TensorInfo& info, Index least, Index most) {
   const double low = decode(info.dtype, lowest_bits(info.dtype));
   const double high = decode(info.dtype, highest_bits(info.dtype));
   const auto pattern_of = [&](Index choice) {
-    const double offset = static_cast<double>(least + choice / 2) * (choice % 2 == 0 ? 1 : -1);
+    const Index size = least + choice / 2;
+    const auto offset = static_cast<double>(choice % 2 == 0 ? size : -size);
     const bool fits = zero + offset >= low && zero + offset <= high;
     return encode(info.dtype, fits ? zero + offset : zero - offset);
   };

@@ -23,7 +23,11 @@ class StorageBuffer final : public Buffer {
   StorageBuffer& operator=(const StorageBuffer&) = delete;
 
   ~StorageBuffer() override {
-    if (context_.make_current()) GL(glDeleteBuffers)(1, &name_);
+    try {
+      if (context_.make_current()) GL(glDeleteBuffers)(1, &name_);
+    } catch (...) {
+      // The driver lacks the entry point, so the buffer goes with its context.
+    }
   }
 
   void bind(GLuint binding) const override { GL(glBindBufferRange)(storage, binding, name_, start_, bytes_); }

@@ -38,11 +38,15 @@ std::unique_ptr<Context> Context::open(EGLDisplay display) {
 
 Context::~Context() {
   if (context_ == EGL_NO_CONTEXT) return;
-  if (GL(eglGetCurrentContext)() == context_) {
-    GL(eglMakeCurrent)(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  try {
+    if (GL(eglGetCurrentContext)() == context_) {
+      GL(eglMakeCurrent)(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    }
+    if (surface_ != EGL_NO_SURFACE) GL(eglDestroySurface)(display_, surface_);
+    GL(eglDestroyContext)(display_, context_);
+  } catch (...) {
+    // The driver lacks an entry point, so the context goes with the process.
   }
-  if (surface_ != EGL_NO_SURFACE) GL(eglDestroySurface)(display_, surface_);
-  GL(eglDestroyContext)(display_, context_);
 }
 
 bool Context::make_current() const {

@@ -135,7 +135,7 @@ ExitCode Recorder::State::end(RunOutcome outcome) {
   return outcome.code;
 }
 
-Recorder::Recorder(const RecorderOptions& options, RunInfo info)
+Recorder::Recorder(const RecorderOptions& options, const RunInfo& info)
     : Recorder(options, info, options.read_baseline(info.command)) {}
 
 Recorder::Recorder(const RecorderOptions& options, RunInfo info, Baseline baseline)

@@ -30,7 +30,7 @@ struct RecorderOptions {
 class Recorder {
  public:
   /// Says which device the run took, and makes the output folder.
-  Recorder(const RecorderOptions& options, RunInfo info);
+  Recorder(const RecorderOptions& options, const RunInfo& info);
   /// For a command that has already read the baseline.
   Recorder(const RecorderOptions& options, RunInfo info, Baseline baseline);
   ~Recorder();
