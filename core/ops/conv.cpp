@@ -2,6 +2,8 @@
 
 #include "opcts/core/weighted_sum.hpp"
 
+#include "opcts/core/sliding_region.hpp"
+
 namespace opcts {
 namespace {
 
@@ -24,20 +26,8 @@ void describe_inputs(Case& test, std::span<const TensorInfo> inputs) {
 }
 
 Box valid_region(const Case& test, const Signature& signature, const Box& input_valid) {
-  const Sliding sliding = Sliding::from(test);
-  const Layout layout = test.layout();
-  const Dims extents = to_nchw(signature.inputs[0].shape, layout);
-  const Index group_inputs = signature.inputs[1].image().c;
-  const Index group_outputs = test.integer("channels") / test.integer("groups");
-  const Box valid = to_nchw(input_valid, layout);
-  const auto reads = [&](int axis, Index at) {
-    if (axis >= 2)
-      return sliding.along(axis).window_reads(at, extents[axis], valid.begin[axis], valid.end[axis]);
-    if (axis == 0) return reads_if(valid.contains(0, at));
-    const Index first = at / group_outputs * group_inputs;
-    return reads_if(valid.contains(1, first) && valid.contains(1, first + group_inputs - 1));
-  };
-  return from_nchw(largest_valid_box(to_nchw(signature.outputs[0].shape, layout), reads), layout);
+  const ChannelGroup group{signature.inputs[1].image().c, test.integer("channels") / test.integer("groups")};
+  return sliding_valid_region(test, signature, input_valid, &SlidingAxis::window_reads, group);
 }
 
 }  // namespace

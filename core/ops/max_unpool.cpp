@@ -1,5 +1,7 @@
 #include "opcts/core/ops/max_unpool.hpp"
 
+#include "opcts/core/sliding_region.hpp"
+
 namespace opcts {
 namespace {
 
@@ -10,15 +12,7 @@ Signature signature_of(const Case& test) {
 
 // Invalid inputs are not scattered, so what is missing is whatever their pooling windows cover.
 Box valid_region(const Case& test, const Signature& signature, const Box& input_valid) {
-  const Sliding sliding = Sliding::from(test);
-  const Layout layout = test.layout();
-  const Dims extents = to_nchw(signature.inputs[0].shape, layout);
-  const Box valid = to_nchw(input_valid, layout);
-  const auto reads = [&](int axis, Index at) {
-    if (axis < 2) return reads_if(valid.contains(axis, at));
-    return sliding.along(axis).covering_windows(at, extents[axis], valid.begin[axis], valid.end[axis]);
-  };
-  return from_nchw(largest_valid_box(to_nchw(signature.outputs[0].shape, layout), reads), layout);
+  return sliding_valid_region(test, signature, input_valid, &SlidingAxis::covering_windows);
 }
 
 }  // namespace
