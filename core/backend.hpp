@@ -88,6 +88,8 @@ class Operation {
   virtual void upload(std::span<const HostBuffer> buffers) = 0;
   /// Runs the window or a part of it, and refuses any other box.
   virtual void run(const Box& part) = 0;
+  /// Says that download comes next, with these buffers, so that the copy can start without a wait.
+  virtual void prefetch(std::span<const HostBuffer> /*buffers*/) {}
   /// Waits, and copies every byte of every buffer back, inputs too.
   virtual void download(std::span<const HostBuffer> buffers) = 0;
 };
@@ -113,8 +115,10 @@ class Backend {
   virtual const DeviceInfo& device() const = 0;
 
   /// Throws Refusal for an illegal case, Unsupported for what the device lacks, and DeviceError.
-  /// One operation is alive at a time, and it does not outlive the back end.
+  /// An operation does not outlive the back end.
   virtual std::unique_ptr<Operation> configure(const Case& test, const Operands& operands) = 0;
+  /// Whether several operations may be alive at once. If not, each ends before the next is configured.
+  virtual bool overlaps() const { return false; }
 };
 
 }  // namespace opcts
