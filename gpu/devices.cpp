@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "opcts/gpu/driver.hpp"
+#include "opcts/gpu/opencl/missing.hpp"
 
 namespace opcts::gpu {
 namespace {
@@ -86,7 +87,14 @@ DeviceInfo choose_device(std::string_view selector) {
   const std::vector<DeviceInfo> likely = means_gles ? gles_devices() : opencl::list_devices();
   const DeviceInfo* device = find_device(word, likely);
   if (device != nullptr && (word != "any" || device->is_gpu)) return *device;
-  return choose_device(selector, list_devices());
+  try {
+    return choose_device(selector, list_devices());
+  } catch (const Refusal& refusal) {
+    if (means_gles) throw;
+    std::string message = refusal.what();
+    for (const std::string& cause : opencl::missing_device_causes()) message += "\n" + cause;
+    throw Refusal(message);
+  }
 }
 
 std::unique_ptr<GpuBackend> open_backend(const DeviceInfo& device, const BackendOptions& options) {

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "opcts/gpu/opencl/missing.hpp"
 #include "opcts/gpu/opencl/programs.hpp"
 
 namespace opcts::gpu::opencl {
@@ -84,13 +85,20 @@ std::vector<Item> or_none(const Query& query) {
   return items;
 }
 
+std::vector<cl::Platform> find_platforms() {
+  if (find_symbol("clGetPlatformIDs") == nullptr) return {};
+  return or_none<cl::Platform>([](auto* all) { cl::Platform::get(all); });
+}
+
+std::vector<cl::Device> devices_of(const cl::Platform& platform) {
+  return or_none<cl::Device>([&](auto* all) { platform.getDevices(CL_DEVICE_TYPE_ALL, all); });
+}
+
 std::vector<std::pair<DeviceInfo, cl::Device>> find_devices() {
   std::vector<std::pair<DeviceInfo, cl::Device>> found;
-  if (find_symbol("clGetPlatformIDs") == nullptr) return found;
-  const auto platforms = or_none<cl::Platform>([](auto* all) { cl::Platform::get(all); });
+  const std::vector<cl::Platform> platforms = find_platforms();
   for (std::size_t p = 0; p < platforms.size(); ++p) {
-    const auto devices =
-        or_none<cl::Device>([&](auto* all) { platforms[p].getDevices(CL_DEVICE_TYPE_ALL, all); });
+    const std::vector<cl::Device> devices = devices_of(platforms[p]);
     for (std::size_t d = 0; d < devices.size(); ++d) {
       found.emplace_back(describe(platforms[p], devices[d], fmt::format("opencl:{}.{}", p, d)), devices[d]);
     }
@@ -158,6 +166,15 @@ std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> infos;
   for (auto& [info, device] : checked(find_devices)) infos.push_back(std::move(info));
   return infos;
+}
+
+std::vector<std::string> names_of_empty_platforms() {
+  std::vector<std::string> names;
+  for (const cl::Platform& platform : find_platforms()) {
+    if (devices_of(platform).empty())
+      names.push_back(checked([&] { return platform.getInfo<CL_PLATFORM_NAME>(); }));
+  }
+  return names;
 }
 
 std::unique_ptr<Driver> open_driver(const DeviceInfo& device, KernelLibrary library) {

@@ -1,5 +1,6 @@
 #include "opcts/gpu/devices.hpp"
 
+#include "opcts/gpu/opencl/missing.hpp"
 #include "opcts/runner/command.hpp"
 #include "opcts/runner/device.hpp"
 
@@ -18,6 +19,7 @@ class Devices : public Command {
       const DeviceInfo device = device_.open()->device();
       fmt::print("-  {}  {}\n   driver:       {}\n", device.id, device.name, device.driver);
     }
+    for (const std::string& cause : gpu::opencl::missing_device_causes()) fmt::print(stderr, "{}\n", cause);
     // The refusal says what to install.
     if (devices.empty() && device_.plugin.empty()) gpu::choose_device("any", devices);
     for (std::size_t index = 0; index < devices.size(); ++index) {

@@ -77,5 +77,40 @@ TEST_CASE("a machine with no driver for one API runs the other") {
   }
 }
 
+TEST_CASE("a driver that offers no device is explained") {
+  Workspace here;
+  here.write("vendors/.keep", "");
+  here.environment["OCL_ICD_VENDORS"] = here.path("vendors");
+  here.environment["LD_LIBRARY_PATH"] = here.path();
+  const auto build = [&](const std::string& script) { check_exit(here.execute({"sh", "-ec", script}), 0); };
+  std::string cause;
+  SUBCASE("none is registered") { cause = "No .icd file in " + here.path("vendors").string(); }
+  SUBCASE("the folder is misspelt") {
+    here.environment["OCL_ICD_VENDORS"] = here.path("venders");
+    cause = "venders, which is no folder";
+  }
+  SUBCASE("its library is gone") {
+    here.write("vendors/gone.icd", "libgone.so\n");
+    cause = "gone.icd does not load: libgone.so";
+  }
+  SUBCASE("it needs a newer C++ runtime") {
+    here.write("future/versions", "GLIBCXX_9.9 { novelty; };");
+    here.write("future/runtime.c", "int novelty;");
+    here.write("driver.c", "extern int novelty; int use(void) { return novelty; }");
+    build(
+        "cc -shared future/runtime.c -Wl,-soname,libstdc++.so.6,--version-script,future/versions -o "
+        "future/runtime.so;"
+        "cc -shared -fPIC driver.c future/runtime.so -o libdriver.so");
+    here.write("vendors/new.icd", "libdriver.so\n");
+    cause = "Put a newer libstdc++.so.6 in LD_PRELOAD";
+  }
+  SUBCASE("NVIDIA's has no .icd file") {
+    build("cc -shared -x c /dev/null -o libnvidia-opencl.so.1");
+    cause = "write libnvidia-opencl.so.1 into";
+  }
+  check_could_not_run(here.opcts({"run", small_case, "--device", "gpu"}), cause);
+  check_contains(here.opcts({"devices"}).err, cause);
+}
+
 }  // namespace
 }  // namespace opcts::testing
