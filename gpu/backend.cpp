@@ -3,6 +3,7 @@
 #include <map>
 
 #include "opcts/gpu/driver.hpp"
+#include "opcts/gpu/group_limits.hpp"
 #include "opcts/gpu/plan.hpp"
 #include "opcts/gpu/source.hpp"
 
@@ -222,9 +223,11 @@ class DriverBackend final : public GpuBackend {
   Index programs_built() const override { return driver_->programs_built(); }
 
   std::unique_ptr<GpuOperation> configure_gpu(const Case& test, const Operands& operands) override {
-    Plan plan(test, operands, target());
-    require_fits(device_, plan.job());
-    return std::make_unique<PlannedOperation>(std::move(plan), *driver_, pool_);
+    return group_limits_.fit(target(), [&](const Target& fitted) {
+      Plan plan(test, operands, fitted);
+      require_fits(device_, plan.job());
+      return std::make_unique<PlannedOperation>(std::move(plan), *driver_, pool_);
+    });
   }
 
   std::unique_ptr<Probe> probe(const Launch& launch, std::span<const Index> buffer_bytes) override {
@@ -236,6 +239,7 @@ class DriverBackend final : public GpuBackend {
   DeviceInfo device_;
   std::unique_ptr<Driver> driver_;
   BufferPool pool_;
+  GroupLimits group_limits_;
 };
 
 }  // namespace

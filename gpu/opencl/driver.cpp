@@ -1,5 +1,6 @@
 #include <unordered_map>
 
+#include "opcts/gpu/group_limits.hpp"
 #include "opcts/gpu/limits.hpp"
 #include "opcts/gpu/opencl/programs.hpp"
 
@@ -113,7 +114,7 @@ class OpenClDriver final : public Driver {
     if (cached == kernels_.end()) cached = kernels_.emplace(std::move(key), make_kernel(launch)).first;
     Kernel& kernel = cached->second;
     if (!kernel.build_error.empty()) throw DeviceError(kernel.build_error);
-    require_within(launch.group_size(), kernel.max_local, "work-items in a group of this kernel");
+    if (launch.group_size() > kernel.max_local) throw GroupTooLarge(launch.group_size(), kernel.max_local);
     Index local_memory = kernel.local_memory;
     for (const Argument& argument : launch.arguments) {
       if (argument.kind == Argument::Kind::local_memory) local_memory += argument.value;

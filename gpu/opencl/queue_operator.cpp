@@ -1,5 +1,6 @@
 #include "opcts/gpu/opencl/queue_operator.hpp"
 
+#include "opcts/gpu/group_limits.hpp"
 #include "opcts/gpu/opencl/programs.hpp"
 #include "opcts/gpu/plan.hpp"
 
@@ -14,12 +15,13 @@ struct Queue::State {
   cl::CommandQueue queue;
   cl::Context context;
   std::unique_ptr<Driver> driver;
+  GroupLimits group_limits;
 };
 
 class Queue::Configured final : public Operator {
  public:
-  Configured(std::shared_ptr<State> state, const Case& test, const Operands& operands)
-      : state_(std::move(state)), plan_(test, operands, driver().target()) {
+  Configured(std::shared_ptr<State> state, const Case& test, const Operands& operands, const Target& target)
+      : state_(std::move(state)), plan_(test, operands, target) {
     if (plan_.job().keys.memory != Memory::copied)
       refuse("the key memory means nothing for your own buffers");
     const Launches launches = plan_.launches(configuration().window.whole());
@@ -110,7 +112,9 @@ Queue::Queue(cl_command_queue queue, const BackendOptions& options) {
 }
 
 std::unique_ptr<Operator> Queue::configure(const Case& test, const Operands& operands) const {
-  return std::make_unique<Configured>(state_, test, operands);
+  return state_->group_limits.fit(state_->driver->target(), [&](const Target& target) {
+    return std::make_unique<Configured>(state_, test, operands, target);
+  });
 }
 
 }  // namespace opcts::gpu::opencl

@@ -18,6 +18,9 @@ class Repro : public Command {
     declare_out(arguments, out_).required();
     device_.declare(arguments);
     declare_seed(arguments, seed_);
+    arguments.option("--max-group", "N",
+                     "the most work-items in a group, where the built kernel allows fewer than the device",
+                     max_group_, 1, any_group);
   }
 
   ExitCode run() override {
@@ -30,17 +33,20 @@ class Repro : public Command {
     validate(test);
     require_runnable(device_.catalog(api), test);
     fmt::print("{}\n", describe(backend->device()));
-    const Replay replay =
-        record_replay(dynamic_cast<gpu::GpuBackend&>(*backend), device_.kernel_dir, test, seed_, out_);
+    const Replay replay = record_replay(dynamic_cast<gpu::GpuBackend&>(*backend), device_.kernel_dir,
+                                        max_group_, test, seed_, out_);
     fmt::print("To run it: {} && {}\n", shell_line({"cd", out_}), write_program(replay, out_));
     return ExitCode::as_expected;
   }
 
  private:
+  static constexpr int any_group = 1 << 30;
+
   std::string name_;
   std::string out_;
   DeviceOptions device_;
   std::uint64_t seed_ = default_seed;
+  int max_group_ = any_group;
 };
 
 }  // namespace

@@ -59,6 +59,12 @@ static void open_device(const char *part_of_name) {
 static void launch(const struct launch *it) {
   cl_kernel kernel;
   MAKE(kernel, clCreateKernel(built[it->program], it->entry, &error));
+  size_t most;
+  CL(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL));
+  if (it->local[0] * it->local[1] * it->local[2] > most) {
+    fprintf(stderr, "The built kernel allows only %zu work-items in a group", most);
+    stop(2, ": pass that to opcts repro as ", "--max-group");
+  }
   for (int i = 0; i < it->argument_count; ++i) {
     const uint64_t value = it->arguments[i].value;
     const uint32_t word = (uint32_t)value;

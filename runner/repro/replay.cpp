@@ -221,12 +221,13 @@ class ReplayWriter {
 
 }  // namespace
 
-Replay record_replay(const gpu::GpuBackend& backend, const std::string& kernel_dir, const Case& test,
-                     std::uint64_t seed, const fs::path& folder) {
+Replay record_replay(const gpu::GpuBackend& backend, const std::string& kernel_dir, Index max_group,
+                     const Case& test, std::uint64_t seed, const fs::path& folder) {
   const Signature signature = test.signature();
   fixtures::require_host_memory(2 * fixtures::host_bytes_for(signature));
-  const auto planner =
-      gpu::make_backend(backend.device(), std::make_unique<DryDriver>(backend.target(), kernel_dir));
+  gpu::Target target = backend.target();
+  target.max_local = std::min(target.max_local, max_group);
+  const auto planner = gpu::make_backend(backend.device(), std::make_unique<DryDriver>(target, kernel_dir));
   const auto operation = planner->configure_gpu(test, operands_of(test, signature));
   make_output_folder(folder);
   Replay replay{test.name(), seed, backend.device(), operation->configuration().variant, test.word("memory")};

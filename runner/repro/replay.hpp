@@ -56,8 +56,8 @@ struct Replay {
 };
 
 /// Makes `folder`, and writes the data files into it. Nothing is compiled or run, so this works for a case
-/// that crashes the driver or its compiler.
-Replay record_replay(const gpu::GpuBackend& backend, const std::string& kernel_dir, const Case& test,
-                     std::uint64_t seed, const std::filesystem::path& folder);
+/// that crashes the driver or its compiler. `max_group` lowers the device's limit on work-items in a group.
+Replay record_replay(const gpu::GpuBackend& backend, const std::string& kernel_dir, Index max_group,
+                     const Case& test, std::uint64_t seed, const std::filesystem::path& folder);
 
 }  // namespace opcts::runner

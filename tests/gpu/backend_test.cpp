@@ -1,4 +1,6 @@
 #include "harness.hpp"
+#include "opcts/gpu/driver.hpp"
+#include "opcts/gpu/group_limits.hpp"
 #include "opcts/gpu/kernel_library.hpp"
 #include "support/program.hpp"
 
@@ -62,6 +64,42 @@ TEST_CASE("a tensor past the device's largest buffer is a skip that names the li
     CHECK_THROWS_WITH_AS(backend.configure(Case::parse("channel_shuffle:shape=1x1x32768x32768"), {}),
                          doctest::Contains("storage-block limit"), Unsupported);
   });
+}
+
+/// A real driver whose built kernels allow only 32 work-items in a group, as Rusticl's do.
+class SmallGroups final : public gpu::Driver {
+ public:
+  const gpu::Target& target() const override { return real_->target(); }
+  const gpu::KernelLibrary& library() const override { return real_->library(); }
+  Index programs_built() const override { return real_->programs_built(); }
+  std::unique_ptr<gpu::DeviceBuffer> allocate(Index bytes, gpu::Memory memory) override {
+    return real_->allocate(bytes, memory);
+  }
+  void prepare(const gpu::Launch& launch) override {
+    if (launch.group_size() > 32) throw gpu::GroupTooLarge(launch.group_size(), 32);
+    real_->prepare(launch);
+  }
+  void enqueue(const gpu::Launches& launches, const gpu::Bindings& bindings) override {
+    for (const gpu::Launch& launch : launches) CHECK(launch.group_size() == 32);
+    real_->enqueue(launches, bindings);
+  }
+  void finish() override { real_->finish(); }
+  double time(const gpu::Launches& launches, const gpu::Bindings& bindings) override {
+    return real_->time(launches, bindings);
+  }
+
+ private:
+  std::unique_ptr<gpu::Driver> real_ =
+      gpu::opencl::open_driver(gpu::choose_device("opencl"), gpu::KernelLibrary(""));
+};
+
+TEST_CASE("a kernel that allows smaller groups than its device gets them, unless the case names a size") {
+  const auto backend = gpu::make_backend(gpu::choose_device("opencl"), std::make_unique<SmallGroups>());
+  CHECK(computed(*backend, shuffle, {counting(6)}) == shuffled);
+  CHECK(computed(*backend, "neg:shape=3:variant=vector", {{1, -2, 3}}) == Values{-1, 2, -3});
+  CHECK_THROWS_WITH_AS(backend->configure(Case::parse(shuffle + ":local=64"), {}),
+                       doctest::Contains("64 work-items in a group, and the built kernel allows 32"),
+                       Unsupported);
 }
 
 TEST_CASE("an operation refuses the wrong buffers, and a run before an upload") {

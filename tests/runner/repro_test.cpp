@@ -31,6 +31,12 @@ TEST_CASE("a reproducer exits with 1 on the mismatch, and with 0 once its kernel
   check_could_not_run(rig.execute({"repro/repro"}), "run this in its own folder");
 }
 
+TEST_CASE("a reproducer keeps to a kernel's limit on groups") {
+  const Rig rig;
+  check_exit(reproduce(rig, rig.struck, {"--max-group", "24"}), 0);
+  check_contains(rig.read("repro/kernel0.cl"), "reqd_work_group_size(24, 1, 1)");
+}
+
 TEST_CASE("a reproducer passes what the fixture passes") {
   const Rig rig;
   for (const char* name : {
