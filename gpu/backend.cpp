@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <bit>
-#include <map>
 
-#include "opcts/gpu/driver.hpp"
+#include "opcts/gpu/buffer_pool.hpp"
 #include "opcts/gpu/group_limits.hpp"
 #include "opcts/gpu/plan.hpp"
 #include "opcts/gpu/source.hpp"
@@ -32,38 +30,22 @@ void require_fits(const DeviceInfo& device, const Job& job) {
   }
 }
 
-/// Buffers that go from one operation to the next: a new one costs more than a small case's whole run.
-class BufferPool {
+/// Lets operations share a wait: one for any of them is one for all.
+class Waits {
  public:
-  BufferPool(const DeviceInfo& device, Driver& driver) : device_(device), driver_(driver) {}
+  explicit Waits(Driver& driver) : driver_(driver) {}
 
-  DeviceBuffer& take(std::size_t position, Index bytes, Memory memory) {
-    Slot& slot = slots_[{memory, position}];
-    if (slot.buffer && slot.capacity >= bytes) return *slot.buffer;
-    require_fits(device_, bytes);
-    slot.buffer.reset();
-    const Index roomy = static_cast<Index>(std::bit_ceil<std::uint64_t>(std::max(bytes, smallest)));
-    slot.capacity = roomy <= std::min(largest_kept, device_.max_buffer_bytes) ? roomy : bytes;
-    slot.buffer = driver_.allocate(slot.capacity, memory);
-    return *slot.buffer;
-  }
-
-  void release_large() {
-    std::erase_if(slots_, [](const auto& entry) { return entry.second.capacity > largest_kept; });
+  /// Stands for all that has been enqueued.
+  Index ticket() const { return finished_; }
+  void wait_for(Index ticket) {
+    if (ticket < finished_) return;
+    driver_.finish();
+    ++finished_;
   }
 
  private:
-  static constexpr Index smallest = 64 << 10;
-  static constexpr Index largest_kept = 16 << 20;
-
-  struct Slot {
-    std::unique_ptr<DeviceBuffer> buffer;
-    Index capacity = 0;
-  };
-
-  const DeviceInfo& device_;
   Driver& driver_;
-  std::map<std::pair<Memory, std::size_t>, Slot> slots_;
+  Index finished_ = 0;
 };
 
 BuiltLaunch as_built(const Launch& launch, std::span<const Index> origins, const Driver& driver) {
@@ -89,17 +71,19 @@ BuiltLaunch as_built(const Launch& launch, std::span<const Index> origins, const
 
 class PlannedOperation final : public GpuOperation {
  public:
-  PlannedOperation(Plan plan, Driver& driver, BufferPool& pool)
+  PlannedOperation(Plan plan, const DeviceInfo& device, Driver& driver, BufferPool& pool, Waits& waits)
       : plan_(std::move(plan)),
+        device_(device),
         driver_(driver),
         pool_(pool),
+        waits_(waits),
         whole_(plan_.launches(configuration().window.whole())) {
     for (const Launch& launch : whole_) driver_.prepare(launch);
   }
 
   ~PlannedOperation() override {
     settle();
-    pool_.release_large();
+    return_buffers();
   }
 
   const Configuration& configuration() const override { return plan_.configuration(); }
@@ -108,7 +92,7 @@ class PlannedOperation final : public GpuOperation {
   void upload(std::span<const HostBuffer> buffers) override {
     in_flight([&] {
       require_count(buffers);
-      bindings_ = {};
+      return_buffers();
       for (const HostBuffer& buffer : buffers) send(buffer.bytes, buffer.origin, plan_.job().keys.memory);
       for (const Tensor& table : tables()) send(table.bytes(), 0, Memory::copied);
     });
@@ -122,13 +106,18 @@ class PlannedOperation final : public GpuOperation {
     });
   }
 
-  void download(std::span<const HostBuffer> buffers) override {
+  void prefetch(std::span<const HostBuffer> buffers) override {
     in_flight([&] {
       require_count(buffers);
       for (std::size_t i = 0; i < buffers.size(); ++i) uploaded().buffers[i]->read(buffers[i].bytes);
-      driver_.finish();
     });
-    is_busy_ = false;
+    is_prefetched_ = true;
+  }
+
+  void download(std::span<const HostBuffer> buffers) override {
+    if (!is_prefetched_) prefetch(buffers);
+    is_prefetched_ = false;
+    wait();
   }
 
   double timed_run() override { return driver_.time(whole_, uploaded()); }
@@ -158,15 +147,23 @@ class PlannedOperation final : public GpuOperation {
   }
 
   void send(std::span<const std::byte> bytes, Index origin, Memory memory) {
-    DeviceBuffer& buffer = pool_.take(bindings_.buffers.size(), std::ssize(bytes), memory);
+    require_fits(device_, std::ssize(bytes));
+    DeviceBuffer& buffer = *loans_.emplace_back(pool_.lend(memory, std::ssize(bytes))).buffer;
     if (!bytes.empty()) buffer.write(bytes);
     bindings_.add(buffer, origin);
+  }
+
+  void return_buffers() {
+    bindings_ = {};
+    for (BufferPool::Loan& loan : loans_) pool_.take_back(std::move(loan));
+    loans_.clear();
   }
 
   // An exception frees the caller's buffers, so no transfer may outlast it.
   template <class Action>
   void in_flight(const Action& action) {
-    is_busy_ = true;
+    is_prefetched_ = false;
+    ticket_ = waits_.ticket();
     try {
       action();
     } catch (...) {
@@ -175,19 +172,28 @@ class PlannedOperation final : public GpuOperation {
     }
   }
 
+  void wait() {
+    if (const std::optional<Index> ticket = std::exchange(ticket_, std::nullopt)) waits_.wait_for(*ticket);
+  }
+
   void settle() {
     try {
-      if (std::exchange(is_busy_, false)) driver_.finish();
+      wait();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first error is the one to report
     }
   }
 
   Plan plan_;
+  const DeviceInfo& device_;
   Driver& driver_;
   BufferPool& pool_;
+  Waits& waits_;
   Launches whole_;
+  std::vector<BufferPool::Loan> loans_;
   Bindings bindings_;
-  bool is_busy_ = false;
+  /// Absent while nothing is in flight.
+  std::optional<Index> ticket_;
+  bool is_prefetched_ = false;
 };
 
 class LaunchProbe final : public Probe {
@@ -216,9 +222,13 @@ class LaunchProbe final : public Probe {
 class DriverBackend final : public GpuBackend {
  public:
   DriverBackend(DeviceInfo device, std::unique_ptr<Driver> driver)
-      : device_(std::move(device)), driver_(std::move(driver)), pool_(device_, *driver_) {}
+      : device_(std::move(device)),
+        driver_(std::move(driver)),
+        pool_(*driver_, device_.max_buffer_bytes),
+        waits_(*driver_) {}
 
   const DeviceInfo& device() const override { return device_; }
+  bool overlaps() const override { return true; }
   const Target& target() const override { return driver_->target(); }
   Index programs_built() const override { return driver_->programs_built(); }
 
@@ -226,7 +236,7 @@ class DriverBackend final : public GpuBackend {
     return group_limits_.fit(target(), [&](const Target& fitted) {
       Plan plan(test, operands, fitted);
       require_fits(device_, plan.job());
-      return std::make_unique<PlannedOperation>(std::move(plan), *driver_, pool_);
+      return std::make_unique<PlannedOperation>(std::move(plan), device_, *driver_, pool_, waits_);
     });
   }
 
@@ -240,6 +250,7 @@ class DriverBackend final : public GpuBackend {
   std::unique_ptr<Driver> driver_;
   BufferPool pool_;
   GroupLimits group_limits_;
+  Waits waits_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "opcts/gpu/devices.hpp"
 #include "opcts/gpu/kernel_library.hpp"
 #include "opcts/runner/digest.hpp"
+#include "opcts/runner/execution/machine.hpp"
 #include "opcts/runner/plugin/load.hpp"
 
 namespace opcts::runner {
@@ -78,6 +79,8 @@ const Catalog& DeviceOptions::catalog() const {
 const Catalog& DeviceOptions::catalog(const std::string& api) const {
   return plugin.empty() ? gpu::catalog(api) : plugin::load(plugin).catalog();
 }
+
+int DeviceOptions::listing_threads() const { return plugin.empty() ? usable_cores() : 1; }
 
 std::string program_key(const Case& test, const std::string& api) {
   return api == "opencl" || api == "gles" ? gpu::program_key(test, api) : test.op();

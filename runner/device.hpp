@@ -33,6 +33,8 @@ struct DeviceOptions {
   const Catalog& catalog() const;
   /// The same for a known API. Starts no driver.
   const Catalog& catalog(const std::string& api) const;
+  /// How many threads may ask the catalog at once. A plug-in is only ever called from one.
+  int listing_threads() const;
 };
 
 /// Equal for cases that are likely to run the same programs on the API. Starts no driver.

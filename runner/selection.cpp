@@ -5,6 +5,7 @@
 #include "opcts/runner/cli/options.hpp"
 #include "opcts/runner/files.hpp"
 #include "opcts/runner/model_cases.hpp"
+#include "opcts/runner/ordered_tasks.hpp"
 
 namespace opcts::runner {
 
@@ -76,40 +77,63 @@ void Selection::add(std::string_view word) {
   names_.push_back(test.name());
 }
 
-void Selection::for_each_candidate(const Catalog& catalog, const Visit& visit) const {
-  const auto is_wanted = [&](const std::string& op) {
-    return std::ranges::any_of(filters_, [&](const Filter& filter) { return filter.matches_operator(op); });
-  };
-  for (const std::string& op : contracts().names()) {
-    if (layers_.empty() && is_wanted(op)) datasets::for_each_case(op, level_, catalog, visit);
+void Selection::Matches::offer(const Selection& selection, const Case& test) {
+  bool wanted = false;
+  for (std::size_t i = 0; i < filters.size(); ++i) {
+    if ((!wanted || !filters[i]) && selection.filters_[i].matches(test)) wanted = filters[i] = true;
   }
+  if (!wanted) return;
+  if (std::string name = test.name(); !std::ranges::binary_search(selection.names_, name))
+    names.push_back(std::move(name));
+}
+
+bool Selection::wants(const std::string& op) const {
+  return std::ranges::any_of(filters_, [&](const Filter& filter) { return filter.matches_operator(op); });
+}
+
+Selection::Matches Selection::matches_in_dataset(const std::string& op, const Catalog& catalog) const {
+  Matches matches{std::vector<bool>(filters_.size())};
+  datasets::for_each_case(op, level_, catalog, [&](const Case& test) { matches.offer(*this, test); });
+  return matches;
+}
+
+Selection::Matches Selection::matches_in_model(const Catalog& catalog) const {
+  Matches matches{std::vector<bool>(filters_.size())};
   for (const Case& layer : layers_) {
-    if (!is_wanted(layer.op())) continue;
+    if (!wants(layer.op())) continue;
     const Signature signature = layer.signature();
     if (const auto objection = catalog.objection(layer, signature, operands_of(layer, signature))) {
       fmt::print(stderr, "Left out {}: {}\n", layer.name(), *objection);
     } else {
-      visit(layer);
+      matches.offer(*this, layer);
     }
   }
+  return matches;
 }
 
-void Selection::for_each(const Catalog& catalog, const Visit& visit) const {
+void Selection::for_each_name(const Catalog& catalog, int threads,
+                              const std::function<void(const std::string&)>& visit) const {
   for (const std::string& name : names_) require_runnable(catalog, Case::parse(name));
-  for (const std::string& name : names_) visit(Case::parse(name));
+  for (const std::string& name : names_) visit(name);
   std::vector<bool> matched(filters_.size());
-  for_each_candidate(catalog, [&](const Case& test) {
-    bool wanted = false;
-    for (std::size_t i = 0; i < filters_.size(); ++i) {
-      if ((!wanted || !matched[i]) && filters_[i].matches(test)) wanted = matched[i] = true;
-    }
-    if (wanted && (names_.empty() || !std::ranges::binary_search(names_, test.name()))) visit(test);
+  OrderedTasks<Matches> tasks(threads, [&](const Matches& matches) {
+    for (std::size_t i = 0; i < matched.size(); ++i) matched[i] = matched[i] || matches.filters[i];
+    for (const std::string& name : matches.names) visit(name);
   });
+  if (!layers_.empty()) tasks.add([&] { return matches_in_model(catalog); });
+  for (const std::string& op : contracts().names()) {
+    if (layers_.empty() && wants(op)) tasks.add([&, op] { return matches_in_dataset(op, catalog); });
+  }
+  tasks.finish();
   for (std::size_t i = 0; i < filters_.size(); ++i) {
     if (!matched[i])
       refuse("'{}' matches no case of the {}", filters_[i].text(),
              layers_.empty() ? fmt::format("{} level", level_name(level_)) : "model");
   }
+}
+
+void Selection::for_each(const Catalog& catalog, const std::function<void(const Case&)>& visit) const {
+  for_each_name(catalog, 1, [&](const std::string& name) { visit(Case::parse(name)); });
 }
 
 }  // namespace opcts::runner

@@ -33,14 +33,15 @@ void require_runnable(const Catalog& catalog, const Case& test);
 /// The cases that some filters and case names stand for: the whole level, if there are none.
 class Selection {
  public:
-  using Visit = std::function<void(const Case&)>;
-
   /// Refuses an illegal case and a bad filter. Lists no dataset.
   explicit Selection(const SelectionOptions& options);
 
   /// Visits each case once, operator by operator. Refuses a named case that `catalog` cannot run, before any
   /// visit, and a filter that matched nothing, after the last.
-  void for_each(const Catalog& catalog, const Visit& visit) const;
+  void for_each(const Catalog& catalog, const std::function<void(const Case&)>& visit) const;
+  /// The same, in the same order, with several operators listed at once.
+  void for_each_name(const Catalog& catalog, int threads,
+                     const std::function<void(const std::string&)>& visit) const;
 
   /// Canonical, and each once.
   const std::vector<std::string>& names() const { return names_; }
@@ -48,9 +49,19 @@ class Selection {
   const std::vector<Filter>& filters() const { return filters_; }
 
  private:
+  struct Matches {
+    /// For each, whether it matched any case.
+    std::vector<bool> filters;
+    /// Without the cases that were named.
+    std::vector<std::string> names;
+
+    void offer(const Selection& selection, const Case& test);
+  };
+
   void add(std::string_view word);
-  /// The level's cases, or the model's, of the operators that some filter names.
-  void for_each_candidate(const Catalog& catalog, const Visit& visit) const;
+  bool wants(const std::string& op) const;
+  Matches matches_in_dataset(const std::string& op, const Catalog& catalog) const;
+  Matches matches_in_model(const Catalog& catalog) const;
 
   datasets::Level level_;
   std::vector<std::string> names_;

@@ -14,6 +14,7 @@
 
 #include "opcts/gpu/driver.hpp"
 #include "opcts/gpu/imported.hpp"
+#include "opcts/gpu/relay.hpp"
 
 /// An EGL or GLES function: GL(glFinish)().
 #define GL(name) opcts::gpu::Imported<opcts::gpu::gles::find_symbol, #name, decltype(name)>::call
@@ -65,7 +66,23 @@ class Buffer : public DeviceBuffer {
   virtual void bind(GLuint binding) const = 0;
 };
 
-std::unique_ptr<Buffer> make_buffer(const Context& context, Index bytes, Memory memory);
+/// Gathers small reads in one buffer, because each mapping waits for the device.
+class Reads {
+ public:
+  explicit Reads(const Context& context) : context_(context) {}
+
+  /// False if the buffer must be mapped instead.
+  bool enqueue(GLuint buffer, Index start, std::span<std::byte> bytes);
+  void deliver();
+
+ private:
+  const Context& context_;
+  Relay relay_;
+  /// The context owns it.
+  GLuint block_ = 0;
+};
+
+std::unique_ptr<Buffer> make_buffer(const Context& context, Reads& reads, Index bytes, Memory memory);
 std::unique_ptr<Driver> make_driver(std::unique_ptr<Context> context, KernelLibrary library);
 
 }  // namespace opcts::gpu::gles

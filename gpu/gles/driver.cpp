@@ -39,7 +39,7 @@ void dispatch_groups(const Grid& groups) {
 class GlesDriver final : public Driver {
  public:
   GlesDriver(std::unique_ptr<Context> context, KernelLibrary library)
-      : context_(std::move(context)), library_(std::move(library)) {
+      : context_(std::move(context)), reads_(*context_), library_(std::move(library)) {
     context_->checked("reading the limits", [&] {
       target_ = current_target();
       max_blocks_ = std::min(limit_of(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
@@ -54,7 +54,7 @@ class GlesDriver final : public Driver {
   Index programs_built() const override { return std::ssize(programs_); }
 
   std::unique_ptr<DeviceBuffer> allocate(Index bytes, Memory memory) override {
-    return make_buffer(*context_, bytes, memory);
+    return make_buffer(*context_, reads_, bytes, memory);
   }
 
   void prepare(const Launch& launch) override {
@@ -68,6 +68,7 @@ class GlesDriver final : public Driver {
   }
 
   void finish() override {
+    reads_.deliver();
     context_->checked("glFinish", [] { GL(glFinish)(); });
   }
 
@@ -100,12 +101,13 @@ class GlesDriver final : public Driver {
       const Program counter = build(Launch("count_turns.comp", "main"), library_);
       if (!counter.build_error.empty()) throw DeviceError(counter.build_error);
       std::array<std::uint32_t, 2> words{tried, 1};
-      const std::unique_ptr<Buffer> buffer = make_buffer(*context_, sizeof words, Memory::copied);
+      const std::unique_ptr<Buffer> buffer = make_buffer(*context_, reads_, sizeof words, Memory::copied);
       buffer->write(std::as_bytes(std::span(words)));
       buffer->bind(0);
       GL(glUseProgram)(counter.name);
       dispatch_groups({1, 1, 1});
       buffer->read(std::as_writable_bytes(std::span(words)));
+      finish();
       counted_turns_ = words[0];
     }
     // A count too low to be a driver's policy is a fault, and the case is left to show it.
@@ -150,6 +152,7 @@ class GlesDriver final : public Driver {
 
   // The context owns the programs and the query.
   std::unique_ptr<Context> context_;
+  Reads reads_;
   KernelLibrary library_;
   Target target_;
   Index max_blocks_ = 0;

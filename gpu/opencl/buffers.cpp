@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "opcts/gpu/opencl/cl.hpp"
+#include "opcts/gpu/opencl/transfers.hpp"
 
 namespace opcts::gpu::opencl {
 namespace {
@@ -9,21 +9,21 @@ namespace {
 /// Written and read by commands. Kernels get the buffer itself, or a sub-buffer that starts at `start`.
 class CopiedBuffer final : public Buffer {
  public:
-  CopiedBuffer(cl::CommandQueue queue, cl::Buffer whole, cl::Buffer seen, std::size_t start)
-      : queue_(std::move(queue)), whole_(std::move(whole)), seen_(std::move(seen)), start_(start) {}
+  CopiedBuffer(Transfers& transfers, cl::Buffer whole, cl::Buffer seen, std::size_t start)
+      : transfers_(transfers), whole_(std::move(whole)), seen_(std::move(seen)), start_(start) {}
 
   cl_mem handle() const override { return seen_(); }
 
   void write(std::span<const std::byte> bytes) override {
-    checked([&] { queue_.enqueueWriteBuffer(whole_, CL_FALSE, start_, bytes.size(), bytes.data()); });
+    checked([&] { transfers_.write(whole_, start_, bytes); });
   }
 
   void read(std::span<std::byte> bytes) override {
-    checked([&] { queue_.enqueueReadBuffer(whole_, CL_FALSE, start_, bytes.size(), bytes.data()); });
+    checked([&] { transfers_.read(whole_, start_, bytes); });
   }
 
  private:
-  cl::CommandQueue queue_;
+  Transfers& transfers_;
   cl::Buffer whole_;
   cl::Buffer seen_;
   std::size_t start_;
@@ -31,37 +31,27 @@ class CopiedBuffer final : public Buffer {
 
 class MappedBuffer : public Buffer {
  public:
-  MappedBuffer(cl::CommandQueue queue, cl::Buffer buffer)
-      : queue_(std::move(queue)), buffer_(std::move(buffer)) {}
+  MappedBuffer(Transfers& transfers, cl::Buffer buffer) : transfers_(transfers), buffer_(std::move(buffer)) {}
 
   cl_mem handle() const override { return buffer_(); }
 
   void write(std::span<const std::byte> bytes) override {
-    checked([&] {
-      void* mapped =
-          queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes.size());
-      std::memcpy(mapped, bytes.data(), bytes.size());
-      queue_.enqueueUnmapMemObject(buffer_, mapped);
-    });
+    checked([&] { transfers_.write_mapped(buffer_, bytes); });
   }
 
   void read(std::span<std::byte> bytes) override {
-    checked([&] {
-      void* mapped = queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ, 0, bytes.size());
-      std::memcpy(bytes.data(), mapped, bytes.size());
-      queue_.enqueueUnmapMemObject(buffer_, mapped);
-    });
+    checked([&] { transfers_.read_mapped(buffer_, bytes); });
   }
 
  protected:
-  cl::CommandQueue queue_;
+  Transfers& transfers_;
   cl::Buffer buffer_;
 };
 
 /// Each write makes a new buffer over host memory that already holds the data.
 class HostBackedBuffer final : public MappedBuffer {
  public:
-  explicit HostBackedBuffer(cl::CommandQueue queue) : MappedBuffer(std::move(queue), {}) {}
+  explicit HostBackedBuffer(Transfers& transfers) : MappedBuffer(transfers, {}) {}
 
   void write(std::span<const std::byte> bytes) override {
     // Whole pages let a driver use the memory in place.
@@ -71,16 +61,31 @@ class HostBackedBuffer final : public MappedBuffer {
     if (!storage) throw std::bad_alloc();
     std::memcpy(storage.get(), bytes.data(), bytes.size());
     checked([&] {
-      buffer_ = cl::Buffer(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                           bytes.size(), storage.get());
+      buffer_ = cl::Buffer(transfers_.queue().getInfo<CL_QUEUE_CONTEXT>(),
+                           CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes.size(), storage.get());
       // Only the driver knows when it has done with the memory.
       buffer_.setDestructorCallback([](cl_mem, void* memory) { std::free(memory); }, storage.release());
     });
   }
 };
 
+class BorrowedBuffer final : public Buffer {
+ public:
+  explicit BorrowedBuffer(cl_mem memory) : memory_(memory) {}
+
+  cl_mem handle() const override { return memory_; }
+  void write(std::span<const std::byte> /*bytes*/) override {
+    refuse("a borrowed buffer is its owner's to write");
+  }
+  void read(std::span<std::byte> /*bytes*/) override { refuse("a borrowed buffer is its owner's to read"); }
+
+ private:
+  cl_mem memory_;
+};
+
 // Transfers go through the parent, so a driver that ignores the sub-buffer's origin is caught.
-std::unique_ptr<Buffer> make_subbuffer(const cl::CommandQueue& queue, std::size_t bytes) {
+std::unique_ptr<Buffer> make_subbuffer(Transfers& transfers, std::size_t bytes) {
+  const cl::CommandQueue& queue = transfers.queue();
   const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
   const cl_buffer_region region{device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8, bytes};
   if (region.origin + bytes > device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) {
@@ -89,27 +94,25 @@ std::unique_ptr<Buffer> make_subbuffer(const cl::CommandQueue& queue, std::size_
   }
   cl::Buffer parent(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, region.origin + bytes);
   const cl::Buffer part = parent.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
-  return std::make_unique<CopiedBuffer>(queue, parent, part, region.origin);
+  return std::make_unique<CopiedBuffer>(transfers, parent, part, region.origin);
 }
 
 }  // namespace
 
-std::unique_ptr<Buffer> make_buffer(const cl::CommandQueue& queue, Index bytes, Memory memory) {
+std::unique_ptr<Buffer> make_buffer(Transfers& transfers, Index bytes, Memory memory) {
+  const cl::CommandQueue& queue = transfers.queue();
   const auto size = static_cast<std::size_t>(bytes);
-  if (memory == Memory::host) return std::make_unique<HostBackedBuffer>(queue);
-  if (memory == Memory::subbuffer) return make_subbuffer(queue, size);
+  if (memory == Memory::host) return std::make_unique<HostBackedBuffer>(transfers);
+  if (memory == Memory::subbuffer) return make_subbuffer(transfers, size);
   const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
   if (memory == Memory::mapped) {
     return std::make_unique<MappedBuffer>(
-        queue, cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size));
+        transfers, cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size));
   }
   const cl::Buffer buffer(context, CL_MEM_READ_WRITE, size);
-  return std::make_unique<CopiedBuffer>(queue, buffer, buffer, 0);
+  return std::make_unique<CopiedBuffer>(transfers, buffer, buffer, 0);
 }
 
-std::unique_ptr<Buffer> borrow_buffer(const cl::CommandQueue& queue, cl_mem memory) {
-  const cl::Buffer buffer(memory, true);
-  return std::make_unique<CopiedBuffer>(queue, buffer, buffer, 0);
-}
+std::unique_ptr<Buffer> borrow_buffer(cl_mem memory) { return std::make_unique<BorrowedBuffer>(memory); }
 
 }  // namespace opcts::gpu::opencl

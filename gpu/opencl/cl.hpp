@@ -37,8 +37,10 @@ class Buffer : public DeviceBuffer {
   virtual cl_mem handle() const = 0;
 };
 
-std::unique_ptr<Buffer> make_buffer(const cl::CommandQueue& queue, Index bytes, Memory memory);
-/// The caller's own memory, which it keeps alive.
-std::unique_ptr<Buffer> borrow_buffer(const cl::CommandQueue& queue, cl_mem memory);
+class Transfers;
+
+std::unique_ptr<Buffer> make_buffer(Transfers& transfers, Index bytes, Memory memory);
+/// The caller's own memory, which it keeps alive, fills and reads.
+std::unique_ptr<Buffer> borrow_buffer(cl_mem memory);
 
 }  // namespace opcts::gpu::opencl

@@ -3,6 +3,7 @@
 #include "opcts/gpu/group_limits.hpp"
 #include "opcts/gpu/limits.hpp"
 #include "opcts/gpu/opencl/programs.hpp"
+#include "opcts/gpu/opencl/transfers.hpp"
 
 namespace opcts::gpu::opencl {
 namespace {
@@ -39,6 +40,7 @@ class OpenClDriver final : public Driver {
  public:
   OpenClDriver(cl::CommandQueue queue, std::shared_ptr<Programs> programs, KernelLibrary library)
       : queue_(std::move(queue)),
+        transfers_(queue_),
         programs_(std::move(programs)),
         device_(queue_.getInfo<CL_QUEUE_DEVICE>()),
         target_(target_of(device_)),
@@ -52,7 +54,7 @@ class OpenClDriver final : public Driver {
   Index programs_built() const override { return programs_built_; }
 
   std::unique_ptr<DeviceBuffer> allocate(Index bytes, Memory memory) override {
-    return checked([&] { return make_buffer(queue_, bytes, memory); });
+    return checked([&] { return make_buffer(transfers_, bytes, memory); });
   }
 
   void prepare(const Launch& launch) override {
@@ -61,16 +63,19 @@ class OpenClDriver final : public Driver {
 
   void enqueue(const Launches& launches, const Bindings& bindings) override {
     checked([&] {
+      transfers_.end_mapped_writes();
       for (const Launch& launch : launches) enqueue_on(queue_, launch, bindings, nullptr);
     });
   }
 
   void finish() override {
-    checked([&] { queue_.finish(); });
+    checked([&] { transfers_.finish(); });
   }
 
   double time(const Launches& launches, const Bindings& bindings) override {
     return checked([&] {
+      transfers_.finish();
+      // The unmappings, which the other queue would not wait for.
       queue_.finish();
       if (launches.empty()) return 0.0;
       // Profiling slows every command down, so it has a queue of its own.
@@ -133,6 +138,7 @@ class OpenClDriver final : public Driver {
   }
 
   cl::CommandQueue queue_;
+  Transfers transfers_;
   cl::CommandQueue profiled_;
   std::shared_ptr<Programs> programs_;
   cl::Device device_;

@@ -49,7 +49,7 @@ class Queue::Configured final : public Operator {
     checked([&] {
       for (std::size_t i = 0; i < buffers.size(); ++i) {
         require_usable(buffers, i);
-        bindings.add(*borrowed.emplace_back(borrow_buffer(state_->queue, buffers[i])));
+        bindings.add(*borrowed.emplace_back(borrow_buffer(buffers[i])));
       }
     });
     for (const auto& buffer : owned_) bindings.add(*buffer);

@@ -18,9 +18,10 @@ class List : public Command {
 
   ExitCode run() override {
     Index ordinal = 0;
-    Selection(selection_).for_each(device_.catalog(), [&](const Case& test) {
-      if (shard_.holds(ordinal++)) fmt::print("{}\n", test.name());
-    });
+    Selection(selection_)
+        .for_each_name(device_.catalog(), device_.listing_threads(), [&](const std::string& name) {
+          if (shard_.holds(ordinal++)) fmt::print("{}\n", name);
+        });
     return ExitCode::as_expected;
   }
 

@@ -4,6 +4,7 @@
 #include "opcts/runner/execution/machine.hpp"
 #include "opcts/runner/execution/shrinking.hpp"
 #include "opcts/runner/execution/signals.hpp"
+#include "opcts/runner/ordered_tasks.hpp"
 #include "opcts/runner/results/tally.hpp"
 #include "opcts/runner/selection.hpp"
 
@@ -26,6 +27,9 @@ class Run : public Command {
     shard_.declare(arguments);
     arguments.option("--jobs", "N", "worker processes (default by cores and memory, at most 8)", jobs_, 1,
                      256);
+    arguments.option("--batch", "N",
+                     "the most cases that a worker has on the device at once (default 128 on a GPU, else 1)",
+                     batch_, 1, max_batch);
     arguments.option("--timeout", "SECONDS", "for one case (default 60; 1800 at the large level)",
                      policy_.timeout_seconds);
     arguments.option("--retries", "N", "further attempts at a failing case (default 2)", policy_.retries, 0,
@@ -68,8 +72,8 @@ class Run : public Command {
   void complete_options() {
     if (recording_.resume && recording_.out.empty())
       refuse("--resume needs --out, the folder of the run to finish");
-    if (is_in_process_ && (jobs_ > 1 || policy_.timeout_seconds > 0))
-      refuse("--in-process has no workers, so it takes neither --jobs nor --timeout");
+    if (is_in_process_ && (jobs_ > 1 || batch_ > 1 || policy_.timeout_seconds > 0))
+      refuse("--in-process has no workers, so it takes no --jobs, --batch or --timeout");
     if (policy_.timeout_seconds == 0) {
       policy_.timeout_seconds =
           selection_.level == datasets::Level::large ? default_large_timeout : default_timeout;
@@ -88,21 +92,38 @@ class Run : public Command {
     if (is_in_process_) return in_this_process(device_, seed_);
     Index jobs = jobs_ > 0 ? jobs_ : default_jobs(selection_.level);
     if (selection.filters().empty()) jobs = std::min(jobs, std::ssize(selection.names()));
-    return start_workers(device_, seed_, {static_cast<int>(jobs), policy_.timeout_seconds});
+    return start_workers(device_, seed_, {static_cast<int>(jobs), batch_, policy_.timeout_seconds});
   }
 
   CaseQueue list_cases(const Selection& selection, const std::string& api, const Baseline& baseline,
                        RunInfo& info) const {
+    using Keyed = std::vector<std::pair<std::string, std::string>>;
+    constexpr std::size_t names_per_task = 2048;
     CaseQueue queue;
-    selection.for_each(device_.catalog(api), [&](const Case& test) {
-      const std::string name = test.name();
+    OrderedTasks<Keyed> tasks(device_.listing_threads(), [&](const Keyed& cases) {
+      for (const auto& [program, name] : cases) queue.add(program, name);
+    });
+    Keyed pending;
+    const auto find_programs = [&] {
+      tasks.add([&, cases = std::exchange(pending, {})]() mutable {
+        for (auto& [program, name] : cases) {
+          const Case test = Case::parse(name);
+          baseline.require_unambiguous(test);
+          program = program_key(test, api);
+        }
+        return std::move(cases);
+      });
+    };
+    selection.for_each_name(device_.catalog(api), device_.listing_threads(), [&](const std::string& name) {
       if (shard_.holds(info.selected.count)) {
-        baseline.require_unambiguous(test);
-        queue.add(program_key(test, api), name);
+        pending.emplace_back("", name);
         info.planned.add(name);
       }
       info.selected.add(name);
+      if (pending.size() == names_per_task) find_programs();
     });
+    find_programs();
+    tasks.finish();
     return queue;
   }
 
@@ -132,8 +153,9 @@ class Run : public Command {
   Shard shard_;
   RunPolicy policy_;
   std::uint64_t seed_ = default_seed;
-  /// 0 until it is given.
+  /// 0 until they are given.
   int jobs_ = 0;
+  int batch_ = 0;
   int shrink_seconds_ = 60;
   bool is_in_process_ = false;
 };

@@ -1,38 +1,72 @@
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <limits>
 
 #include "opcts/runner/cli/options.hpp"
 #include "opcts/runner/descriptor.hpp"
-#include "opcts/runner/execution/protocol.hpp"
+#include "opcts/runner/execution/line_reader.hpp"
 #include "opcts/runner/execution/session.hpp"
 
 namespace opcts::runner {
 namespace {
 
 /// False once the runner has stopped listening.
-bool send(protocol::Reply reply) {
-  reply.output_bytes = lseek(STDERR_FILENO, 0, SEEK_END);
-  const std::string line = to_line(reply);
-  return write_fully(protocol::reply_descriptor, line) == line.size();
+bool send(std::vector<protocol::Reply> replies) {
+  const Index output_bytes = lseek(STDERR_FILENO, 0, SEEK_END);
+  std::string lines;
+  for (protocol::Reply& reply : replies) {
+    reply.output_bytes = output_bytes;
+    lines += to_line(reply);
+  }
+  return write_fully(protocol::reply_descriptor, lines) == lines.size();
 }
 
-void serve(Session& session, char* shared_variant) {
-  std::FILE* requests = fdopen(protocol::request_descriptor, "r");
-  std::string line(max_name_length + 2, '\0');
-  while (std::fgets(line.data(), static_cast<int>(line.size()), requests) != nullptr) {
-    const std::string_view request(line.c_str());
-    if (!request.ends_with('\n')) break;
-    const Attempt attempt = session.judge(std::string(trim(request)));
-    shared_variant[0] = '\0';
-    if (!send({.attempt = attempt, .programs_built = session.take_programs_built()}) || attempt.is_fatal)
-      break;
+/// The names that the runner has sent, and that are not yet judged.
+class Requests {
+ public:
+  /// Up to `most`, and waits only for the first. Empty once the runner has hung up.
+  std::span<const std::string> next(std::size_t most) {
+    while (names_.size() < most && receive(names_.empty())) {
+    }
+    return std::span(names_).first(std::min(most, names_.size()));
   }
-  std::fclose(requests);
+  void drop(Index count) { names_.erase(names_.begin(), names_.begin() + count); }
+
+ private:
+  bool receive(bool waits) {
+    pollfd watched{protocol::request_descriptor, POLLIN, 0};
+    const int ready = poll(&watched, 1, waits ? -1 : 0);
+    if (ready <= 0) return ready < 0 && errno == EINTR;
+    const std::optional<std::vector<std::string>> lines = reader_.receive(protocol::request_descriptor);
+    if (lines) names_.insert(names_.end(), lines->begin(), lines->end());
+    return lines.has_value();
+  }
+
+  LineReader reader_;
+  std::vector<std::string> names_;
+};
+
+void serve(Session& session, std::size_t batch, protocol::Progress& progress) {
+  Requests requests;
+  for (auto names = requests.next(batch); !names.empty(); names = requests.next(batch)) {
+    const Index begun_before = progress.begun;
+    std::vector<Attempt> attempts = session.judge(names, progress);
+    requests.drop(progress.begun - begun_before);
+    const bool is_fatal = attempts[0].is_fatal;
+    std::vector<protocol::Reply> replies;
+    for (Attempt& attempt : attempts) {
+      replies.push_back(
+          {.attempt = std::move(attempt), .rest_of_batch = std::ssize(attempts) - std::ssize(replies) - 1});
+    }
+    replies.back().programs_built = session.take_programs_built();
+    if (!send(std::move(replies)) || is_fatal) return;
+  }
 }
 
 /// The other end of execution/worker_process.hpp.
@@ -43,6 +77,7 @@ class Worker : public Command {
   void declare(Arguments& arguments) override {
     device_.declare(arguments);
     declare_seed(arguments, seed_);
+    arguments.option("--batch", "N", "cases on the device at once", batch_, 0, max_batch);
     arguments
         .option("--runner", "PID", "the process to die with", runner_, 1, std::numeric_limits<int>::max())
         .required();
@@ -56,24 +91,24 @@ class Worker : public Command {
     // What a driver prints just before it crashes matters most.
     std::setvbuf(stdout, nullptr, _IONBF, 0);
     for (const int descriptor :
-         {protocol::request_descriptor, protocol::reply_descriptor, protocol::variant_descriptor}) {
+         {protocol::request_descriptor, protocol::reply_descriptor, protocol::progress_descriptor}) {
       fcntl(descriptor, F_SETFD, FD_CLOEXEC);
     }
-    void* shared =
-        mmap(nullptr, protocol::variant_bytes, PROT_WRITE, MAP_SHARED, protocol::variant_descriptor, 0);
+    void* shared = mmap(nullptr, sizeof(protocol::Progress), PROT_READ | PROT_WRITE, MAP_SHARED,
+                        protocol::progress_descriptor, 0);
     if (shared == MAP_FAILED) refuse("only the runner starts a worker");
-    char* variant = static_cast<char*>(shared);
 
     std::optional<Session> session;
     try {
-      session.emplace(device_, seed_, [variant](const std::string& name) {
-        variant[name.copy(variant, protocol::variant_bytes - 1)] = '\0';
-      });
+      session.emplace(device_, seed_);
     } catch (const std::exception& error) {
-      send({.refusal = error.what()});
+      send({{.refusal = error.what()}});
       return ExitCode::could_not_run;
     }
-    if (send({.device = session->device()})) serve(*session, variant);
+    // A CPU's driver gains nothing from batches, and without them its output is tied to single cases.
+    if (batch_ == 0) batch_ = session->device().is_gpu ? max_batch : 1;
+    if (send({{.device = session->device()}}))
+      serve(*session, batch_, *static_cast<protocol::Progress*>(shared));
     return ExitCode::as_expected;
   }
 
@@ -81,6 +116,7 @@ class Worker : public Command {
   DeviceOptions device_;
   std::uint64_t seed_ = default_seed;
   int runner_ = 0;
+  int batch_ = 0;
 };
 
 }  // namespace

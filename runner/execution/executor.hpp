@@ -17,6 +17,8 @@ struct Attempt {
   /// A crash, a hang or a lost context: the worker was of no further use.
   bool is_fatal = false;
   int worker = 0;
+  /// The other cases of its batch, if any of them may be the cause. They have no result yet.
+  std::vector<std::string> company;
 };
 
 /// The run cannot go on: the user asked it to stop, or the device is dead. The message says which.
@@ -53,8 +55,12 @@ class Executor {
   virtual void stop() = 0;
 };
 
+constexpr int max_batch = 128;
+
 struct WorkerOptions {
   int jobs = 1;
+  /// The most cases that a worker has on the device at once; 0 leaves that to the worker.
+  int batch = 0;
   double timeout_seconds = 0;
 };
 

@@ -2,35 +2,45 @@
 
 #include <utility>
 
-#include "opcts/fixtures/fixture.hpp"
-#include "opcts/runner/stopwatch.hpp"
+#include "opcts/runner/execution/batch.hpp"
 
 namespace opcts::runner {
 
-Session::Session(const DeviceOptions& device, std::uint64_t seed,
-                 std::function<void(const std::string&)> on_configured)
-    : backend_(device.open()), seed_(seed), on_configured_(std::move(on_configured)) {}
+std::vector<Attempt> Session::judge(std::span<const std::string> names, protocol::Progress& progress) {
+  Batch batch(*backend_, seed_, progress);
+  for (auto name = names.begin(); name != names.end() && batch.has_room(); ++name) batch.add(*name);
 
-std::unique_ptr<Operation> Session::configure(const Case& test, const Operands& operands) {
-  std::unique_ptr<Operation> operation = backend_->configure(test, operands);
-  if (on_configured_) on_configured_(operation->configuration().variant);
-  return operation;
+  std::vector<Attempt> attempts;
+  // The first case to get an error code, or better the first that got one after it was configured.
+  std::optional<std::size_t> erred;
+  bool reached_the_device = false;
+  for (Batch::Member& member : batch.finish()) {
+    const fixtures::Verdict verdict = member.trial.take_verdict();
+    if (verdict.device_error && !reached_the_device && (!erred || verdict.configuration)) {
+      erred = attempts.size();
+      reached_the_device = verdict.configuration.has_value();
+    }
+    attempts.push_back({result_of(member.test, verdict)});
+    attempts.back().result.seconds = member.seconds;
+    canary_.consider(attempts.back().result);
+  }
+  if (!erred) return attempts;
+  Attempt& blamed = attempts[*erred];
+  blamed.is_fatal = !still_works(reached_the_device);
+  if (!reached_the_device && !blamed.is_fatal) return attempts;
+  for (const Attempt& other : attempts) {
+    if (&other != &blamed) blamed.company.push_back(other.result.name);
+  }
+  return {std::move(blamed)};
 }
 
 Attempt Session::judge(const std::string& name) {
-  const Stopwatch stopwatch;
-  const Case test = Case::parse(name);
-  const fixtures::Verdict verdict = fixtures::judge(*this, test, seed_);
-  Attempt attempt{result_of(test, verdict)};
-  attempt.result.seconds = stopwatch.seconds();
-  canary_.consider(attempt.result);
-  attempt.is_fatal = verdict.device_error && !still_works_after(verdict);
-  return attempt;
+  protocol::Progress unwatched;
+  return std::move(judge({&name, 1}, unwatched).front());
 }
 
 // Most errors leave the context usable, and a new one would have to compile every program again.
-bool Session::still_works_after(const fixtures::Verdict& error) {
-  const bool reached_the_device = error.configuration.has_value();
+bool Session::still_works(bool reached_the_device) {
   if (!canary_.exists()) return !reached_the_device;
   return fixtures::judge(*backend_, Case::parse(canary_.name()), seed_).status == Status::pass;
 }

@@ -1,31 +1,32 @@
 #pragma once
 
-#include <functional>
+#include <span>
 
-#include "opcts/runner/execution/executor.hpp"
+#include "opcts/runner/execution/protocol.hpp"
 
 namespace opcts::runner {
 
 /// An open device that judges cases by name. It lives in a worker, or with --in-process in the runner.
-class Session : private Backend {
+class Session {
  public:
-  /// `on_configured` gets each case's variant before any of its kernels runs.
-  Session(const DeviceOptions& device, std::uint64_t seed,
-          std::function<void(const std::string&)> on_configured = {});
+  Session(const DeviceOptions& device, std::uint64_t seed) : backend_(device.open()), seed_(seed) {}
 
-  const DeviceInfo& device() const override { return backend_->device(); }
+  const DeviceInfo& device() const { return backend_->device(); }
+
+  /// Judges the first of `names`, and in one batch with it as many of the next as there is room for. Gives an
+  /// attempt for each, or a single one with `company` after a driver error that any of them may have caused.
   /// After a fatal attempt, the session must be replaced.
+  std::vector<Attempt> judge(std::span<const std::string> names, protocol::Progress& progress);
   Attempt judge(const std::string& name);
+
   /// Since the last call.
   Index take_programs_built();
 
  private:
-  std::unique_ptr<Operation> configure(const Case& test, const Operands& operands) override;
-  bool still_works_after(const fixtures::Verdict& error);
+  bool still_works(bool reached_the_device);
 
   std::unique_ptr<Backend> backend_;
   std::uint64_t seed_;
-  std::function<void(const std::string&)> on_configured_;
   Canary canary_;
   Index programs_taken_ = 0;
 };

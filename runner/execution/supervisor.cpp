@@ -22,12 +22,21 @@ bool may_be_bystander(const Attempt& attempt) {
   return attempt.is_fatal && attempt.result.status != Status::crash;
 }
 
+/// It happened, so some case must carry it: the one that the worker was dealing with.
+Attempt blamed_for_batch(Attempt lost, std::string_view finding) {
+  lost.result.reason +=
+      fmt::format("\nit ran in a batch of {} cases, and {}", lost.company.size() + 1, finding);
+  lost.company.clear();
+  return lost;
+}
+
 }  // namespace
 
 void Supervisor::run(CaseQueue& queue) {
   try {
     while (!queue.empty()) {
       executor_.run(queue, [this](Attempt attempt) { return take(std::move(attempt)); });
+      while (!spoiled_batches_.empty()) single_out();
       retry_suspects();
       record_suspects();
       if (!queue.empty()) require_a_survivor();
@@ -35,6 +44,10 @@ void Supervisor::run(CaseQueue& queue) {
   } catch (const FirstFailure&) {
     return;
   } catch (const RunStopped&) {
+    for (Attempt& lost : spoiled_batches_) {
+      suspects_.push_back(
+          {blamed_for_batch(std::move(lost), "any of them may be the cause, which --batch 1 would tell")});
+    }
     // A scheduler may send its signal to the workers too, and that is no fault of their cases.
     std::erase_if(suspects_,
                   [](const Suspect& suspect) { return is_stop_signal(suspect.first.result.signal); });
@@ -44,6 +57,10 @@ void Supervisor::run(CaseQueue& queue) {
 }
 
 bool Supervisor::take(Attempt attempt) {
+  if (!attempt.company.empty()) {
+    spoiled_batches_.push_back(std::move(attempt));
+    return false;
+  }
   deaths_ += attempt.is_fatal ? 1 : 0;
   has_survivor_ |= !attempt.is_fatal && attempt.result.status != Status::skip;
   if (policy_.stops_at_first_failure) {
@@ -54,7 +71,31 @@ bool Supervisor::take(Attempt attempt) {
   } else {
     record(std::move(attempt.result));
   }
-  return suspects_.empty();
+  return suspects_.empty() && spoiled_batches_.empty();
+}
+
+void Supervisor::single_out() {
+  // It stays in the list for as long as nothing explains it, in case the run stops.
+  const Attempt lost = spoiled_batches_.front();
+  bool has_recurred = false;
+  double seconds = 0;
+  const auto run_alone = [&](const std::string& name) {
+    Attempt attempt = executor_.run_alone(name, {lost.worker});
+    seconds += attempt.result.seconds;
+    if (!has_recurred && (attempt.is_fatal || attempt.result.symptom == lost.result.symptom)) {
+      has_recurred = true;
+      spoiled_batches_.pop_front();
+    }
+    return attempt;
+  };
+  const Attempt own = run_alone(lost.result.name);
+  const bool is_guilty = has_recurred;
+  if (is_guilty) take(own);
+  for (const std::string& name : lost.company) take(run_alone(name));
+  if (is_guilty) return;
+  if (!has_recurred) spoiled_batches_.pop_front();
+  const bool was_only_slow = lost.result.status == Status::timeout && 2 * seconds > policy_.timeout_seconds;
+  take(has_recurred || was_only_slow ? own : blamed_for_batch(lost, "none of them did that alone"));
 }
 
 bool Supervisor::has_time_to_retry() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 
@@ -36,6 +37,8 @@ class Supervisor {
   };
 
   bool take(Attempt attempt);
+  /// Runs each case of the first spoiled batch by itself.
+  void single_out();
   bool is_worth_retrying(const Attempt& attempt) const;
   bool has_time_to_retry() const;
   void retry(Suspect& suspect);
@@ -47,6 +50,8 @@ class Supervisor {
   Executor& executor_;
   Recorder& recorder_;
   RunPolicy policy_;
+  /// Those that died or had an error, each as one attempt with its company.
+  std::deque<Attempt> spoiled_batches_;
   std::vector<Suspect> suspects_;
   /// How many failures of each kind in a row have come back on every retry.
   std::map<FindingKey, int> confirmed_;

@@ -12,7 +12,6 @@
 #include <cstring>
 #include <thread>
 
-#include "opcts/runner/execution/protocol.hpp"
 #include "opcts/runner/stopwatch.hpp"
 
 namespace opcts::runner {
@@ -25,7 +24,7 @@ void require_started(bool succeeded) {
 /// Above every number that the worker gets, so that handing one over cannot overwrite another.
 Descriptor out_of_the_way(const Descriptor& low) {
   require_started(low.is_open());
-  Descriptor high(fcntl(low.get(), F_DUPFD_CLOEXEC, protocol::variant_descriptor + 1));
+  Descriptor high(fcntl(low.get(), F_DUPFD_CLOEXEC, protocol::progress_descriptor + 1));
   require_started(high.is_open());
   return high;
 }
@@ -98,7 +97,7 @@ std::string Ending::text() const {
 }
 
 WorkerProcess::WorkerProcess(const std::vector<std::string>& arguments)
-    : output_(make_memory_file("opcts-output")), variant_(make_memory_file("opcts-variant")) {
+    : output_(make_memory_file("opcts-output")), progress_(make_memory_file("opcts-progress")) {
   Pipe requests = make_pipe();
   Pipe replies = make_pipe();
   requests_ = std::move(requests.write_end);
@@ -106,27 +105,22 @@ WorkerProcess::WorkerProcess(const std::vector<std::string>& arguments)
   require_started(fcntl(requests_.get(), F_SETFL, O_NONBLOCK) == 0 &&
                   fcntl(replies_.get(), F_SETFL, O_NONBLOCK) == 0 &&
                   fcntl(output_.get(), F_SETFL, O_APPEND) == 0 &&
-                  ftruncate(variant_.get(), protocol::variant_bytes) == 0);
+                  ftruncate(progress_.get(), sizeof(protocol::Progress)) == 0);
   std::vector<std::string> words{program_invocation_name, "worker", "--runner", std::to_string(getpid())};
   words.insert(words.end(), arguments.begin(), arguments.end());
   id_ = spawn_self(std::move(words), {{output_.get(), STDOUT_FILENO},
                                       {output_.get(), STDERR_FILENO},
                                       {requests.read_end.get(), protocol::request_descriptor},
                                       {replies.write_end.get(), protocol::reply_descriptor},
-                                      {variant_.get(), protocol::variant_descriptor}});
+                                      {progress_.get(), protocol::progress_descriptor}});
 }
 
 void WorkerProcess::send_requests() { unsent_.erase(0, write_fully(requests_.get(), unsent_)); }
 
 std::vector<std::string> WorkerProcess::receive() {
-  std::array<char, 1 << 16> block;
-  const ssize_t count = read(replies_.get(), block.data(), block.size());
-  has_hung_up_ = count == 0;
-  if (count <= 0) return {};
-  const std::vector<std::string_view> parts = split(partial_reply_.append(block.data(), count), '\n');
-  std::vector<std::string> lines(parts.begin(), parts.end() - 1);
-  partial_reply_ = std::string(parts.back());
-  return lines;
+  std::optional<std::vector<std::string>> lines = reader_.receive(replies_.get());
+  has_hung_up_ = !lines;
+  return std::move(lines).value_or(std::vector<std::string>());
 }
 
 Index WorkerProcess::output_bytes() const {
@@ -146,9 +140,11 @@ std::string WorkerProcess::take_output(Index end) {
   return text;
 }
 
-std::string WorkerProcess::variant() const {
-  std::array<char, protocol::variant_bytes> name{};
-  return pread(variant_.get(), name.data(), name.size() - 1, 0) > 0 ? name.data() : "";
+protocol::Progress WorkerProcess::progress() const {
+  protocol::Progress progress;
+  if (pread(progress_.get(), &progress, sizeof progress, 0) != sizeof progress) return {};
+  progress.variant.back() = '\0';
+  return progress;
 }
 
 void WorkerProcess::hang_up() {

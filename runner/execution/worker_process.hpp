@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "opcts/core/dims.hpp"
 #include "opcts/runner/descriptor.hpp"
+#include "opcts/runner/execution/line_reader.hpp"
+#include "opcts/runner/execution/protocol.hpp"
 
 namespace opcts::runner {
 
@@ -49,10 +50,9 @@ class WorkerProcess {
   std::string take_output(Index end);
   Index output_bytes() const;
   Index untaken_output_bytes() const { return output_bytes() - output_taken_; }
-  /// Of the case under way; empty until that is configured.
-  std::string variant() const;
+  protocol::Progress progress() const;
 
-  /// Tells it to exit, which it does after the case under way.
+  /// Tells it to exit, which it does after the batch under way.
   void hang_up();
   /// Waits this long for it to exit, and then kills it and whatever it started.
   Ending end(double grace_seconds);
@@ -62,9 +62,9 @@ class WorkerProcess {
   Descriptor requests_;
   Descriptor replies_;
   Descriptor output_;
-  Descriptor variant_;
+  Descriptor progress_;
   std::string unsent_;
-  std::string partial_reply_;
+  LineReader reader_;
   Index output_taken_ = 0;
   bool has_hung_up_ = false;
   std::optional<Ending> ending_;

@@ -79,8 +79,8 @@ void WorkerSlot::submit(std::string name, double timeout_seconds) {
 }
 
 Index WorkerSlot::window() const {
-  constexpr double seconds_ahead = 0.05;
-  return static_cast<Index>(std::clamp(seconds_ahead / case_seconds_, 2.0, 256.0));
+  constexpr double seconds_ahead = 0.1;
+  return static_cast<Index>(std::clamp(seconds_ahead / case_seconds_, 2.0, 4.0 * max_batch));
 }
 
 void WorkerSlot::advance(double seconds, std::vector<Attempt>& finished) {
@@ -98,22 +98,27 @@ void WorkerSlot::advance(double seconds, std::vector<Attempt>& finished) {
   }
   const bool is_awaited = state_ == State::starting || !under_way_.empty();
   if (process_->has_hung_up()) return take_ending(process_->end(exit_seconds), finished);
+  constexpr double silent_seconds = 0.1;
+  if (waited_ > silent_seconds && has_turned_to_another_case()) waited_ = 0;
   if (is_awaited && waited_ > timeout_seconds_) return take_ending(process_->end(0), finished);
   constexpr Index flood_bytes = 1 << 20;
-  if (waited_ > 0.1 && process_->untaken_output_bytes() > flood_bytes)
-    collect_output(process_->output_bytes());
+  if (waited_ > silent_seconds && process_->untaken_output_bytes() > flood_bytes)
+    collect_output(process_->output_bytes(), cases_begun());
 }
 
 void WorkerSlot::take_reply(protocol::Reply reply, std::vector<Attempt>& finished) {
   waited_ = 0;
-  collect_output(reply.output_bytes);
+  const Index company = reply.attempt ? std::ssize(reply.attempt->company) : 0;
+  collect_output(reply.output_bytes, 1 + company + reply.rest_of_batch);
   if (reply.refusal) return fail_start(*reply.refusal);
   if (reply.device) return take_device(*reply.device);
-  if (!reply.attempt || under_way_.empty() || reply.attempt->result.name != under_way_.front())
-    throw protocol::Garbled();
+  if (!reply.attempt || company >= std::ssize(under_way_)) throw protocol::Garbled();
   Attempt& attempt = *reply.attempt;
+  const auto answered = under_way_.begin() + company + 1;
+  const auto named = std::find(under_way_.begin(), answered, attempt.result.name);
+  if (named == answered) throw protocol::Garbled();
+  attempt.company = end_batch(company + 1, named - under_way_.begin());
   crew_.recorder->effort().programs_built += reply.programs_built;
-  under_way_.pop_front();
   if (state_ == State::running_canary) {
     state_ = State::ready;
     output_tail_.clear();
@@ -121,10 +126,10 @@ void WorkerSlot::take_reply(protocol::Reply reply, std::vector<Attempt>& finishe
     return fail_start("a case that had passed now gives: " + first_line(attempt.result.reason));
   }
   if (is_failure(attempt.result.status)) attempt.result.output = output_tail_;
-  output_tail_.clear();
+  if (reply.rest_of_batch == 0) output_tail_.clear();
   crew_.canary.consider(attempt.result);
-  // A case that had to compile says little about the next.
-  if (reply.programs_built == 0) case_seconds_ += 0.2 * (attempt.result.seconds - case_seconds_);
+  // A case that had to compile ends its batch, and says little about the next.
+  if (reply.programs_built == 0) case_seconds_ += 0.05 * (attempt.result.seconds - case_seconds_);
   attempt.worker = index_;
   if (attempt.is_fatal) {
     crew_.log(
@@ -146,7 +151,7 @@ void WorkerSlot::take_device(const DeviceInfo& device) {
 }
 
 void WorkerSlot::take_ending(const Ending& ending, std::vector<Attempt>& finished) {
-  collect_output(process_->output_bytes());
+  collect_output(process_->output_bytes(), cases_begun());
   const std::string what = ending.was_killed ? fmt::format("gave no answer within {:g} s", timeout_seconds_)
                                              : "died with " + ending.text();
   if (state_ == State::starting) return fail_start(fmt::format("the driver {} as it started", what));
@@ -155,15 +160,43 @@ void WorkerSlot::take_ending(const Ending& ending, std::vector<Attempt>& finishe
   if (under_way_.empty()) {
     crew_.note_incident(fmt::format("a worker {} between cases", what));
   } else {
-    Result result = result_of_death(under_way_.front(), ending, timeout_seconds_);
-    result.variant = process_->variant();
+    const protocol::Progress progress = process_->progress();
+    const Index current = std::clamp<Index>(progress.current - answered_, 0, cases_begun() - 1);
+    Result result = result_of_death(under_way_[current], ending, timeout_seconds_);
+    if (progress.current >= answered_) result.variant = progress.variant.data();
     result.seconds = waited_;
     result.output = output_tail_;
-    under_way_.pop_front();
-    crew_.log(fmt::format("[opcts] {}: {}\n", result.name, result.reason));
-    finished.push_back({std::move(result), true, index_});
+    crew_.log(fmt::format("[opcts] {}{}: {}\n", cases_begun() > 1 ? "the batch of " : "", result.name,
+                          result.reason));
+    finished.push_back({std::move(result), true, index_, end_batch(cases_begun(), current)});
   }
   forget_process();
+}
+
+bool WorkerSlot::has_turned_to_another_case() {
+  const Index current = process_->progress().current;
+  return std::exchange(current_, current) != current && cases_begun() > 1;
+}
+
+Index WorkerSlot::cases_begun() const {
+  return std::min(std::max<Index>(process_->progress().begun - answered_, 1), std::ssize(under_way_));
+}
+
+std::vector<std::string> WorkerSlot::end_batch(Index cases, Index blamed) {
+  std::vector<std::string> others;
+  for (Index i = 0; i < cases; ++i, under_way_.pop_front()) {
+    if (i != blamed) others.push_back(std::move(under_way_.front()));
+  }
+  answered_ += cases;
+  return others;
+}
+
+std::string WorkerSlot::batch_label(Index cases) const {
+  if (under_way_.empty()) return "a worker between cases";
+  if (cases <= 1) return under_way_.front();
+  std::string label = "a batch of these cases:";
+  for (Index i = 0; i < std::min(cases, std::ssize(under_way_)); ++i) label += "\n[opcts]   " + under_way_[i];
+  return label;
 }
 
 void WorkerSlot::fail_start(const std::string& cause) {
@@ -182,19 +215,19 @@ void WorkerSlot::forget_process() {
   abandoned.insert(abandoned.end(), under_way_.begin(), under_way_.end());
   under_way_.clear();
   process_->end(0);
-  collect_output(process_->output_bytes());
+  collect_output(process_->output_bytes(), cases_begun());
   process_.reset();
   state_ = State::absent;
   is_doubted_ = true;
   waited_ = 0;
+  answered_ = 0;
   output_tail_.clear();
 }
 
-void WorkerSlot::collect_output(Index end) {
+void WorkerSlot::collect_output(Index end, Index cases) {
   std::string part = process_->take_output(end);
   if (part.empty()) return;
-  crew_.log(fmt::format("[opcts] output of {}\n",
-                        under_way_.empty() ? "a worker between cases" : under_way_.front()));
+  crew_.log(fmt::format("[opcts] output of {}\n", batch_label(cases)));
   for (; !part.empty(); part = process_->take_output(end)) {
     crew_.log(part);
     output_tail_ += part;

@@ -64,8 +64,15 @@ class WorkerSlot {
   void take_ending(const Ending& ending, std::vector<Attempt>& finished);
   void fail_start(const std::string& cause);
   void forget_process();
-  /// Logs what the worker printed up to byte `end`, and keeps its tail.
-  void collect_output(Index end);
+  /// Within a batch, since the last call. The timeout is for one case.
+  bool has_turned_to_another_case();
+  /// How many of the cases under way the worker has begun. The first always counts.
+  Index cases_begun() const;
+  /// Takes the first `cases` of those under way as answered, and returns all but the `blamed` one.
+  std::vector<std::string> end_batch(Index cases, Index blamed);
+  std::string batch_label(Index cases) const;
+  /// Logs what the worker printed up to byte `end`, during the first `cases` under way, and keeps its tail.
+  void collect_output(Index end, Index cases);
 
   Crew& crew_;
   int index_;
@@ -73,6 +80,10 @@ class WorkerSlot {
   State state_ = State::absent;
   bool is_doubted_ = true;
   std::deque<std::string> under_way_;
+  /// By this worker.
+  Index answered_ = 0;
+  /// Its progress at the last look.
+  Index current_ = 0;
   std::optional<std::deque<std::string>> abandoned_;
   /// Since the last reply, or with no worker since the last one ended.
   double waited_ = 0;

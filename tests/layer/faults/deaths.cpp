@@ -31,6 +31,18 @@ const Fault hangs("hang", [](const Settings& settings) { before_struck_launch(se
 const Fault exits("exit",
                   [](const Settings& settings) { before_struck_launch(settings, [] { std::_Exit(0); }); });
 
+const Fault crashes_on_full_queue("crash_on_full_queue", [](const Settings& settings) {
+  static long queued = 0;
+  Call<&cl_icd_dispatch::clFinish>::wrap([](auto next, cl_command_queue queue) {
+    queued = 0;
+    return next(queue);
+  });
+  wrap_launch([&settings](cl_kernel kernel, const auto& launch) {
+    if (++queued > 1 && settings.strikes(kernel)) crash();
+    return launch();
+  });
+});
+
 const Fault compiler_crashes("crash_in_compiler", [](const Settings& settings) {
   Call<&cl_icd_dispatch::clBuildProgram>::wrap([&settings](auto next, cl_program program, auto... rest) {
     if (settings.strikes(program)) crash();

@@ -41,9 +41,9 @@ const Fault ignores_host_pointer("ignore_host_pointer", [](const Settings& /*set
 const Fault maps_stale_memory("stale_map", [](const Settings& /*settings*/) {
   static std::map<cl_mem, std::string> written;
   Call<&cl_icd_dispatch::clEnqueueMapBuffer>::wrap([](auto next, cl_command_queue queue, cl_mem buffer,
-                                                      cl_bool blocks, cl_map_flags flags, std::size_t offset,
-                                                      std::size_t size, auto... rest) {
-    char* mapped = static_cast<char*>(next(queue, buffer, blocks, flags, offset, size, rest...));
+                                                      cl_bool /*blocks*/, cl_map_flags flags,
+                                                      std::size_t offset, std::size_t size, auto... rest) {
+    char* mapped = static_cast<char*>(next(queue, buffer, CL_TRUE, flags, offset, size, rest...));
     if (flags != CL_MAP_READ) {
       written[buffer].resize(size);
     } else if (const auto stale = written.extract(buffer)) {

@@ -33,6 +33,15 @@ const Fault has_small_buffers("small_buffers", [](const Settings& settings) {
   });
 });
 
+const Fault has_own_memory("own_memory", [](const Settings& /*settings*/) {
+  Call<&cl_icd_dispatch::clGetDeviceInfo>::wrap([](auto next, cl_device_id device, cl_device_info name,
+                                                   std::size_t size, void* value, std::size_t* written) {
+    const cl_int error = next(device, name, size, value, written);
+    if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && value != nullptr) *static_cast<cl_bool*>(value) = CL_FALSE;
+    return error;
+  });
+});
+
 // Its name changes when the fault strikes, as if another device had taken its place.
 const Fault is_replaced("replace_device", [](const Settings& settings) {
   if (!settings.strikes()) return;

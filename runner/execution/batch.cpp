@@ -1,0 +1,50 @@
+#include "opcts/runner/execution/batch.hpp"
+
+#include <algorithm>
+
+namespace opcts::runner {
+
+using fixtures::Trial;
+
+bool Batch::has_room() const {
+  constexpr double seconds_to_gather = 0.02;
+  return members_.empty() || (backend_.overlaps() && age_.seconds() < seconds_to_gather);
+}
+
+void Batch::turn_to(std::size_t member) {
+  progress_.current = first_ordinal_ + static_cast<Index>(member);
+  const std::string_view variant = member < members_.size() ? members_[member].trial.variant() : "";
+  progress_.variant.at(variant.copy(progress_.variant.data(), progress_.variant.size() - 1)) = '\0';
+}
+
+void Batch::add(const std::string& name) {
+  const Stopwatch stopwatch;
+  ++progress_.begun;
+  turn_to(members_.size());
+  Member& member = members_.emplace_back(backend_, Case::parse(name), seed_);
+  turn_to(members_.size() - 1);
+  member.trial.upload();
+  member.seconds = stopwatch.seconds();
+}
+
+void Batch::for_each_running(const std::function<void(Trial&)>& step) {
+  for (std::size_t i = 0; i < members_.size(); ++i) {
+    if (members_[i].trial.is_over()) continue;
+    const Stopwatch stopwatch;
+    turn_to(i);
+    step(members_[i].trial);
+    members_[i].seconds += stopwatch.seconds();
+  }
+}
+
+std::deque<Batch::Member>& Batch::finish() {
+  while (!std::ranges::all_of(members_, &Trial::is_over, &Member::trial)) {
+    for_each_running(&Trial::run);
+    for_each_running(&Trial::prefetch);
+    for_each_running([](Trial& trial) { trial.check(); });
+    for_each_running(&Trial::upload);
+  }
+  return members_;
+}
+
+}  // namespace opcts::runner
