@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
+#include "opcts/reference/convolution.hpp"
 #include "opcts/reference/matrix_product.hpp"
-#include "opcts/reference/reference.hpp"
-#include "opcts/reference/sums.hpp"
 
 namespace opcts::reference {
 namespace {
@@ -14,17 +13,8 @@ constexpr Index pixels_at_once = 256;
 
 Dims strides_by_meaning(const TensorInfo& info) { return to_nchw(dense_strides(info.shape), info.layout); }
 
-struct Problem {
-  Conv params;
-  TensorInfo input;
-  TensorInfo weights;
-  TensorInfo output;
-
-  Problem(const Conv& conv, const Tensor& x, const Tensor& w, const Tensor* bias)
-      : params(conv),
-        input(x.info()),
-        weights(w.info()),
-        output(conv.output(input, weights, bias != nullptr ? &bias->info() : nullptr)) {}
+struct Problem : Convolution<Conv> {
+  using Convolution::Convolution;
 
   // Gives each of `count` pixels from `first` on a row of what its window holds, ordered like one filter.
   void gather_windows(const double* channels, Index first, Index count, Numbers& rows) const {
@@ -80,32 +70,14 @@ struct Problem {
         });
     return result;
   }
-
-  Expected finished(Numbers integer_sums) const {
-    if (params.raw) return {rounded(output, integer_sums)};
-    return requantize(output, std::move(integer_sums), input.quantization.scale(), weights.quantization,
-                      output.layout == Layout::nchw ? 1 : 3);
-  }
 };
-
-std::vector<Expected> expect_conv(const Case& test, std::span<const Tensor> inputs) {
-  const Tensor* bias = inputs.size() > 2 ? &inputs[2] : nullptr;
-  const Problem problem(Conv::from(test), inputs[0], inputs[1], bias);
-  if (is_quantized(test.dtype()))
-    return only(problem.finished(problem.sums(operands_of(inputs[0], inputs[1], bias))));
-  const auto sums = [&](std::span<const Numbers> operands) { return problem.sums(operands); };
-  return only(expect_sums(problem.output, inputs, sums, Conv::terms(problem.weights), bias != nullptr));
-}
 
 }  // namespace
 
 Tensor conv(const Tensor& input, const Tensor& weights, const Tensor* bias, const Conv& params) {
-  const Problem problem(params, input, weights, bias);
-  Numbers sums = problem.sums(operands_of(input, weights, bias));
-  return is_quantized(input.dtype()) ? problem.finished(std::move(sums)).value
-                                     : rounded(problem.output, sums);
+  return convolve<Problem>(input, weights, bias, params).value;
 }
 
-void add_conv(Registry<Reference>& registry) { registry.add("conv", expect_conv); }
+void add_conv(Registry<Reference>& registry) { registry.add("conv", expect_convolution<Problem>); }
 
 }  // namespace opcts::reference

@@ -1,8 +1,7 @@
 #include "opcts/reference/ops/deconv.hpp"
 
+#include "opcts/reference/convolution.hpp"
 #include "opcts/reference/matrix_product.hpp"
-#include "opcts/reference/reference.hpp"
-#include "opcts/reference/sums.hpp"
 #include "opcts/reference/windows.hpp"
 
 namespace opcts::reference {
@@ -11,17 +10,8 @@ namespace {
 // The products of this many pixels are held at once, which bounds the memory for them.
 constexpr Index pixels_at_once = 256;
 
-struct Problem {
-  Deconv params;
-  TensorInfo input;
-  TensorInfo weights;
-  TensorInfo output;
-
-  Problem(const Deconv& deconv, const Tensor& x, const Tensor& w, const Tensor* bias)
-      : params(deconv),
-        input(x.info()),
-        weights(w.info()),
-        output(deconv.output(input, weights, bias != nullptr ? &bias->info() : nullptr)) {}
+struct Problem : Convolution<Deconv> {
+  using Convolution::Convolution;
 
   // A pixel's channels times the weights make a window of products, which is added to the output.
   Numbers sums(std::span<const Numbers> operands) const {
@@ -53,32 +43,14 @@ struct Problem {
     });
     return result;
   }
-
-  Expected requantized(Numbers integer_sums) const {
-    return requantize(output, std::move(integer_sums), input.quantization.scale(), weights.quantization,
-                      output.layout == Layout::nchw ? 1 : 3);
-  }
 };
-
-std::vector<Expected> expect_deconv(const Case& test, std::span<const Tensor> inputs) {
-  const Tensor* bias = inputs.size() > 2 ? &inputs[2] : nullptr;
-  const Problem problem(Deconv::from(test), inputs[0], inputs[1], bias);
-  if (is_quantized(test.dtype()))
-    return only(problem.requantized(problem.sums(operands_of(inputs[0], inputs[1], bias))));
-  const auto sums = [&](std::span<const Numbers> operands) { return problem.sums(operands); };
-  return only(
-      expect_sums(problem.output, inputs, sums, problem.params.terms(problem.weights), bias != nullptr));
-}
 
 }  // namespace
 
 Tensor deconv(const Tensor& input, const Tensor& weights, const Tensor* bias, const Deconv& params) {
-  const Problem problem(params, input, weights, bias);
-  Numbers sums = problem.sums(operands_of(input, weights, bias));
-  return is_quantized(input.dtype()) ? problem.requantized(std::move(sums)).value
-                                     : rounded(problem.output, sums);
+  return convolve<Problem>(input, weights, bias, params).value;
 }
 
-void add_deconv(Registry<Reference>& registry) { registry.add("deconv", expect_deconv); }
+void add_deconv(Registry<Reference>& registry) { registry.add("deconv", expect_convolution<Problem>); }
 
 }  // namespace opcts::reference
