@@ -4,8 +4,10 @@
 
 #include "opcts/runner/cli/options.hpp"
 #include "opcts/runner/files.hpp"
+#include "opcts/runner/list_entry.hpp"
 #include "opcts/runner/model_cases.hpp"
 #include "opcts/runner/ordered_tasks.hpp"
+#include "opcts/runner/plugin/load.hpp"
 
 namespace opcts::runner {
 
@@ -53,7 +55,7 @@ Selection::Selection(const SelectionOptions& options) : level_(options.level) {
   }
   if (!options.file.empty()) {
     for_each_edited_line(options.file, [&](std::string_view line, std::size_t) {
-      if (!line.starts_with('#')) add(trim(line.substr(0, line.find('#'))));
+      if (const auto entry = parse_list_entry(line.substr(0, line.find('#')))) add(entry->name);
     });
     if (names_.empty() && filters_.empty()) refuse("{} names no case", options.file);
   }
@@ -93,7 +95,13 @@ bool Selection::wants(const std::string& op) const {
 
 Selection::Matches Selection::matches_in_dataset(const std::string& op, const Catalog& catalog) const {
   Matches matches{std::vector<bool>(filters_.size())};
-  datasets::for_each_case(op, level_, catalog, [&](const Case& test) { matches.offer(*this, test); });
+  bool has_case = false;
+  datasets::for_each_case(op, level_, catalog, [&](const Case& test) {
+    has_case = true;
+    matches.offer(*this, test);
+  });
+  if (!has_case && plugin::operators_of(catalog))
+    fmt::print(stderr, "Left out {}: the plug-in covers none of its cases at this level\n", op);
   return matches;
 }
 
@@ -121,14 +129,17 @@ void Selection::for_each_name(const Catalog& catalog, int threads,
     for (const std::string& name : matches.names) visit(name);
   });
   if (!layers_.empty()) tasks.add([&] { return matches_in_model(catalog); });
-  for (const std::string& op : contracts().names()) {
+  // For an operator that a plug-in lacks, every row of every table would be tried in vain.
+  const std::optional<std::vector<std::string>> ported = plugin::operators_of(catalog);
+  for (const std::string& op : ported.value_or(contracts().names())) {
     if (layers_.empty() && wants(op)) tasks.add([&, op] { return matches_in_dataset(op, catalog); });
   }
   tasks.finish();
   for (std::size_t i = 0; i < filters_.size(); ++i) {
-    if (!matched[i])
-      refuse("'{}' matches no case of the {}", filters_[i].text(),
-             layers_.empty() ? fmt::format("{} level", level_name(level_)) : "model");
+    if (matched[i]) continue;
+    refuse("'{}' matches no case of the {}{}", filters_[i].text(),
+           layers_.empty() ? fmt::format("{} level", level_name(level_)) : "model",
+           ported ? " that the plug-in covers; it has kernels for " + join(*ported, ", ") : "");
   }
 }
 

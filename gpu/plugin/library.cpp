@@ -89,8 +89,13 @@ void require_word(std::string_view what, std::string_view word) {
 Library::Library(const std::string& path) : plugin_(load_table(path)), catalog_(host_kernels(*plugin_)) {}
 
 void Library::require_known_operators() const {
-  for (const opcts_kernel& kernel : std::span(plugin_->kernels, plugin_->kernel_count))
-    contracts().at(kernel.op);
+  for (const std::string& op : implemented()) contracts().at(op);
+}
+
+std::vector<std::string> Library::implemented() const {
+  std::set<std::string> ops;
+  for (const opcts_kernel& kernel : std::span(plugin_->kernels, plugin_->kernel_count)) ops.insert(kernel.op);
+  return {ops.begin(), ops.end()};
 }
 
 std::unique_ptr<Backend> Library::open() const {

@@ -25,6 +25,8 @@ class Library {
   /// Refuses a kernel for an operator that is not registered, so register operators() first.
   void require_known_operators() const;
 
+  /// The operators that it has a kernel for: sorted, and each once.
+  std::vector<std::string> implemented() const;
   /// Starts no device.
   const Catalog& catalog() const { return catalog_; }
   /// Starts the device. The back end must not outlive this.

@@ -3,6 +3,7 @@
 #include "opcts/gpu/opencl/missing.hpp"
 #include "opcts/runner/command.hpp"
 #include "opcts/runner/device.hpp"
+#include "opcts/runner/plugin/load.hpp"
 
 namespace opcts::runner {
 namespace {
@@ -18,6 +19,7 @@ class Devices : public Command {
     if (!device_.plugin.empty()) {
       const DeviceInfo device = device_.open()->device();
       fmt::print("-  {}  {}\n   driver:       {}\n", device.id, device.name, device.driver);
+      fmt::print("   kernels for:  {}\n", join(plugin::load(device_.plugin).implemented(), " "));
     }
     for (const std::string& cause : gpu::opencl::missing_device_causes()) fmt::print(stderr, "{}\n", cause);
     // The refusal says what to install.

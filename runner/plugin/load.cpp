@@ -5,10 +5,18 @@
 #include "opcts/runner/plugin/new_operator.hpp"
 
 namespace opcts::plugin {
+namespace {
+
+/// By path.
+std::map<std::string, Library>& libraries() {
+  static std::map<std::string, Library> loaded;
+  return loaded;
+}
+
+}  // namespace
 
 const Library& load(const std::string& path) try {
-  static std::map<std::string, Library> libraries;
-  const auto [entry, is_new] = libraries.try_emplace(path, path);
+  const auto [entry, is_new] = libraries().try_emplace(path, path);
   if (is_new) {
     for (const opcts_operator& definition : entry->second.operators()) register_operator(definition);
     entry->second.require_known_operators();
@@ -16,6 +24,13 @@ const Library& load(const std::string& path) try {
   return entry->second;
 } catch (const Refusal& refusal) {
   refuse("cannot use the plug-in {}: {}", path, refusal.what());
+}
+
+std::optional<std::vector<std::string>> operators_of(const Catalog& catalog) {
+  for (const auto& [path, library] : libraries()) {
+    if (&library.catalog() == &catalog) return library.implemented();
+  }
+  return std::nullopt;
 }
 
 }  // namespace opcts::plugin

@@ -6,22 +6,14 @@
 #include "opcts/core/operands.hpp"
 #include "opcts/runner/digest.hpp"
 #include "opcts/runner/files.hpp"
+#include "opcts/runner/list_entry.hpp"
 
 namespace opcts::runner {
 namespace {
 
-// A spreadsheet may quote fields, and separate them with any of these. No case name holds one.
-constexpr std::string_view separators = ",;\t";
-constexpr std::string_view field_wrapping = "\"' ,;\t";
-
-std::string_view unwrapped(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(field_wrapping), text.size()));
-  return text.substr(0, text.find_last_not_of(field_wrapping) + 1);
-}
-
 /// A vector's name may hold '#', so a comment starts only where no name can be.
 std::size_t comment_start(std::string_view line) {
-  return line.starts_with('#') ? 0 : line.find('#', line.find_first_of(separators));
+  return line.starts_with('#') ? 0 : line.find('#', line.find_first_of(field_separators));
 }
 
 /// The name in "# device: NAME".
@@ -67,15 +59,11 @@ void Baseline::read_line(std::string_view text, std::size_t number) {
   if (comment == 0) {
     if (const std::optional<std::string> device = device_in(text)) devices_.push_back(*device);
   }
-  const std::string_view entry = unwrapped(text.substr(0, comment));
-  if (entry.empty()) return;
-  const std::size_t separator = entry.find_last_of(separators);
-  if (separator == std::string_view::npos) refuse("expected name,Status, not '{}'", clipped(entry, 200));
-  const std::string_view status = unwrapped(entry.substr(separator));
-  const bool is_header = lower_case(status) == "status";
-  if (is_header) return;
-  line.status = fixtures::parse_status(status);
-  add_entry(unwrapped(entry.substr(0, separator)));
+  const std::optional<ListEntry> entry = parse_list_entry(text.substr(0, comment));
+  if (!entry) return;
+  if (!entry->status) refuse("expected name,Status, not '{}'", clipped(entry->name, 200));
+  line.status = *entry->status;
+  add_entry(entry->name);
 }
 
 void Baseline::add_entry(std::string_view name) {

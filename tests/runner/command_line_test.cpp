@@ -25,4 +25,18 @@ TEST_CASE("ops lists the operators, and describes one") {
   check_could_not_run(here.opcts({"ops", "deconvv"}), "the nearest is 'deconv'");
 }
 
+TEST_CASE("a list of cases is read as people save it, and a baseline is one") {
+  const Workspace here;
+  const auto listed = [&](const std::string& text) {
+    here.write("cases.txt", text);
+    return here.opcts({"list", "--cases-from", "cases.txt", "--device", "opencl"});
+  };
+  for (const char* text : {"# why, or why not\r\nabs:shape=3 # a, b\r\n", "\"# why\",\n\"abs:shape=3\",\n,\n",
+                           "# device: Acme\nname;Status\nabs:shape=3;Fail\n"}) {
+    INFO(text);
+    CHECK(listed(text).out == "abs:shape=3:dtype=f32:layout=nchw\n");
+  }
+  check_could_not_run(listed("abs:shape=3,neg:shape=3\n"), "cases.txt:1: unknown status");
+}
+
 }  // namespace opcts::testing
