@@ -1,9 +1,5 @@
 #include "opcts/runner/reports/console.hpp"
 
-#include <unistd.h>
-
-#include <utility>
-
 namespace opcts::runner {
 namespace {
 
@@ -38,32 +34,11 @@ std::string findings_text(const std::vector<Finding>& findings) {
 
 }  // namespace
 
-Console::Console(Index planned) : planned_(planned), is_terminal_(isatty(STDERR_FILENO) != 0) {}
-
-void Console::clear_progress() {
-  if (std::exchange(shows_progress_, false)) std::fputs("\r\033[K", stderr);
-}
-
 void Console::print(std::string_view text, std::FILE* stream) {
-  clear_progress();
+  progress_.clear();
   // A closed pipe or a full log must not cost the run its results. The exit code reports it.
   std::fputs(printable(text).c_str(), stream);
   std::fflush(stream);
-}
-
-void Console::show_progress(const Counts& counts) {
-  if (!done_at_start_) done_at_start_ = counts.total() - 1;
-  if (!is_terminal_ || since_start_.seconds() < next_progress_) return;
-  next_progress_ = since_start_.seconds() + 0.1;
-  const double rate = static_cast<double>(counts.total() - *done_at_start_) / since_start_.seconds();
-  std::string line = fmt::format("{} cases", counts.total());
-  if (planned_ > 0) {
-    const auto left = static_cast<Index>(static_cast<double>(planned_ - counts.total()) / rate);
-    line = fmt::format("{}/{} cases, {}:{:02} left", counts.total(), planned_, left / 60, left % 60);
-  }
-  std::fputs(fmt::format("\r{}, {:.0f}/s, {} unexpected\033[K", line, rate, counts.unexpected).c_str(),
-             stderr);
-  shows_progress_ = true;
 }
 
 void Console::print_unexpected(const Result& result, const Standing& standing, Index ordinal) {
@@ -83,7 +58,9 @@ void Console::print_unexpected(const Result& result, const Standing& standing, I
 
 void Console::print_summary(const Report& report, const std::filesystem::path& folder) {
   std::string text;
-  if (held_back_ > 0) text += fmt::format("... and {} more; --out keeps them all\n", held_back_);
+  if (held_back_ > 0)
+    text += fmt::format("... and {} more; {} keeps them all\n", held_back_,
+                        folder.empty() ? "--out" : "results.jsonl");
   if (!report.findings.empty()) text += findings_text(report.findings);
   if (!text.empty()) text += "\n";
   for (const auto& [reason, count] : report.tally.skip_reasons)
@@ -95,6 +72,8 @@ void Console::print_summary(const Report& report, const std::filesystem::path& f
   for (const std::string& incident : report.outcome.effort.incidents) text += "Warning: " + incident + "\n";
   text += fmt::format("{} in {}\n", counts_text(report.outcome), effort_text(report.outcome));
   if (!folder.empty()) text += fmt::format("Report: {}\n", (folder / "report.html").string());
+  if (!folder.empty() && !report.outcome.baseline.empty() && report.outcome.code == ExitCode::failed)
+    text += fmt::format("The baseline that would accept this run: {}\n", (folder / "baseline.txt").string());
   if (report.outcome.code == ExitCode::could_not_run) {
     print(text);
     print("opcts: " + report.outcome.summary + "\n", stderr);

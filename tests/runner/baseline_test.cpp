@@ -45,6 +45,7 @@ TEST_CASE("with a baseline, only changes fail") {
   const Outcome mended = rig.run("mended", gate);
   check_exit(mended, 1);
   check_contains(mended.out, "pass " + rig.struck + " (the baseline expects Fail)");
+  check_contains(mended.out, "would accept this run: mended/baseline.txt");
   check_contains(rig.read("mended/report.html"), "that the baseline does not expect");
   check_exit(rig.run("accepted", {"--baseline", "mended/baseline.txt"}), 0);
 
