@@ -63,6 +63,10 @@ std::unique_ptr<Backend> DeviceOptions::open() const {
   return gpu::open_backend(gpu::choose_device(selector), {.kernel_dir = kernel_dir});
 }
 
+std::uint64_t DeviceOptions::kernel_digest() const {
+  return plugin.empty() ? digest_of_kernels(kernel_dir) : digest_of_file(plugin);
+}
+
 std::optional<std::string> DeviceOptions::implied_api() const {
   if (!plugin.empty()) return "plugin";
   const std::string word = lower_case(selector);

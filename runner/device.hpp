@@ -27,6 +27,9 @@ struct DeviceOptions {
 
   /// Starts the driver.
   std::unique_ptr<Backend> open() const;
+  /// Of the plug-in, or else of the kernel files.
+  std::uint64_t kernel_digest() const;
+
   /// The API that the selector means, where that is known without a driver.
   std::optional<std::string> implied_api() const;
   /// What the selected device's API can run. Starts the drivers unless the API is implied.

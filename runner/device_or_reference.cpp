@@ -6,8 +6,10 @@ namespace opcts::runner {
 
 std::unique_ptr<Backend> open_unless_reference(const DeviceOptions& options) {
   const bool is_default_replaced = !options.is_chosen && !options.plugin.empty();
-  return lower_case(options.selector) == reference_selector && !is_default_replaced ? nullptr
-                                                                                    : options.open();
+  if (lower_case(options.selector) != reference_selector || is_default_replaced) return options.open();
+  if (!options.kernel_dir.empty())
+    refuse("the reference runs no kernel, so --kernel-dir needs a --device that does");
+  return nullptr;
 }
 
 DeviceInfo device_of(const Backend* backend) {

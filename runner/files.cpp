@@ -44,15 +44,20 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
   refuse("cannot write {}: {}", path.string(), std::strerror(cause));
 }
 
-std::string read_file(const fs::path& path, std::size_t max_bytes) {
+void for_each_block(const fs::path& path, const std::function<void(std::string_view)>& visit) {
   std::ifstream file = open_to_read(path);
-  std::string contents;
   std::vector<char> block(1 << 16);
-  while (file.read(block.data(), std::ssize(block)) || file.gcount() > 0) {
-    contents.append(block.data(), file.gcount());
-    if (contents.size() > max_bytes) refuse("{} is past the limit of {} bytes", path.string(), max_bytes);
-  }
+  while (file.read(block.data(), std::ssize(block)) || file.gcount() > 0)
+    visit({block.data(), static_cast<std::size_t>(file.gcount())});
   if (file.bad()) refuse("cannot read {}: {}", path.string(), std::strerror(errno));
+}
+
+std::string read_file(const fs::path& path, std::size_t max_bytes) {
+  std::string contents;
+  for_each_block(path, [&](std::string_view block) {
+    contents += block;
+    if (contents.size() > max_bytes) refuse("{} is past the limit of {} bytes", path.string(), max_bytes);
+  });
   return contents;
 }
 

@@ -18,6 +18,9 @@ void write_file(const std::filesystem::path& path, std::string_view contents);
 /// The same for contents that are too large to hold in memory.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
+/// Calls `visit` for one part of the file after another. All but the last are 64 KiB.
+void for_each_block(const std::filesystem::path& path, const std::function<void(std::string_view)>& visit);
+
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes = std::size_t{1} << 28);
 
 /// The longest line of any text file.

@@ -113,7 +113,7 @@ class Bench : public Command {
                  .device = backend_->device(),
                  .seed = seed_,
                  .kernel_dir = device_.kernel_dir,
-                 .kernel_digest = digest_of_kernels(device_.kernel_dir),
+                 .kernel_digest = device_.kernel_digest(),
                  .selection = selection_.text()};
     for (const std::string& name : names) info.selected.add(name);
     info.planned = info.selected;

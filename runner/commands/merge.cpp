@@ -1,6 +1,7 @@
-#include <fstream>
 #include <map>
 
+#include "opcts/runner/device.hpp"
+#include "opcts/runner/files.hpp"
 #include "opcts/runner/results/findings.hpp"
 #include "opcts/runner/results/recorder.hpp"
 #include "opcts/runner/results/result_folder.hpp"
@@ -48,14 +49,6 @@ std::map<int, Part> read_parts(const std::vector<std::string>& folders) {
   return parts;
 }
 
-void copy_driver_log(const fs::path& folder, Recorder& recorder) {
-  std::ifstream log(folder / driver_log_file, std::ios::binary);
-  std::string block(1 << 16, '\0');
-  while (log.read(block.data(), std::ssize(block)) || log.gcount() > 0) {
-    recorder.log({block.data(), static_cast<std::size_t>(log.gcount())});
-  }
-}
-
 class Merge : public Command {
  public:
   std::string summary() const override { return "Joins shards into one run's files"; }
@@ -63,6 +56,7 @@ class Merge : public Command {
   void declare(Arguments& arguments) override {
     arguments.positional("DIR", "the --out folder of every shard", folders_).required();
     recording_.declare(arguments);
+    declare_plugin(arguments, plugin_);
   }
 
   ExitCode run() override {
@@ -74,7 +68,8 @@ class Merge : public Command {
     Effort& effort = recorder.effort();
     for (const auto& [index, part] : parts) {
       for_each_result(part.folder, [&](const Result& result) { recorder.record(result); });
-      copy_driver_log(part.folder, recorder);
+      if (const fs::path log = part.folder / driver_log_file; fs::exists(log))
+        for_each_block(log, [&](std::string_view block) { recorder.log(block); });
       const Effort& spent = part.run.outcome.effort;
       effort.seconds += spent.seconds;
       effort.programs_built += spent.programs_built;
@@ -92,6 +87,8 @@ class Merge : public Command {
  private:
   std::vector<std::string> folders_;
   RecorderOptions recording_;
+  /// Makes the plug-in's own operators known, so that a baseline can name them.
+  std::string plugin_;
 };
 
 }  // namespace

@@ -24,9 +24,10 @@ class Onnx : public Command {
   ExitCode run() override {
     const std::vector<onnx::BackendTest> tests = onnx::find_backend_tests(paths_);
     backend_ = open_unless_reference(device_);
-    Recorder recorder(
-        recording_,
-        {.command = "onnx", .device = device_of(backend_.get()), .kernel_dir = device_.kernel_dir});
+    Recorder recorder(recording_, {.command = "onnx",
+                                   .device = device_of(backend_.get()),
+                                   .kernel_dir = device_.kernel_dir,
+                                   .kernel_digest = device_.kernel_digest()});
     for (const onnx::BackendTest& test : tests) {
       Result result = run_one(test.folder);
       result.name = test.name;
@@ -41,11 +42,14 @@ class Onnx : public Command {
   }
 
  private:
+  /// A plug-in covers what it likes, while a driver must take every legal case.
+  bool tests_plugin() const { return backend_ && !device_.plugin.empty(); }
+
   /// One damaged folder does not keep the others from running.
   Result run_one(const std::filesystem::path& folder) {
     onnx::BackendTestResult outcome;
     try {
-      outcome = onnx::run_backend_test(folder, backend_.get());
+      outcome = onnx::run_backend_test(folder, backend_.get(), tests_plugin() ? &device_.catalog() : nullptr);
     } catch (const Refusal& refusal) {
       bad_files_.push_back(fmt::format("{}: {}", folder.filename().string(), refusal.what()));
       return {.status = Status::error, .symptom = "bad file", .reason = refusal.what()};

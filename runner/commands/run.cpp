@@ -54,9 +54,9 @@ class Run : public Command {
     RunInfo info{.command = "run",
                  .seed = seed_,
                  .kernel_dir = device_.kernel_dir,
+                 .kernel_digest = device_.kernel_digest(),
                  .selection = selection_.text(),
                  .shard = shard_};
-    if (!device_.plugin.empty()) info.kernel_digest = digest_of_file(device_.plugin);
     CaseQueue queue = list_cases(*selection, api, baseline, info);
     selection.reset();
     info.device = executor->device();

@@ -1,21 +1,18 @@
 #include "opcts/runner/npy/writer.hpp"
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
+#include <ostream>
 
-#include "opcts/core/errors.hpp"
+#include "opcts/runner/files.hpp"
 #include "opcts/runner/npy/header.hpp"
 
 namespace opcts::npy {
 namespace {
 
 void write_file(const std::filesystem::path& path, const Header& header, std::span<const std::byte> data) {
-  std::ofstream file(path, std::ios::binary);
-  file << format_header(header);
-  file.write(reinterpret_cast<const char*>(data.data()), std::ssize(data));
-  file.close();
-  if (!file) refuse("cannot write '{}': {}", path.string(), std::strerror(errno));
+  runner::write_file(path, [&](std::ostream& file) {
+    file << format_header(header);
+    file.write(reinterpret_cast<const char*>(data.data()), std::ssize(data));
+  });
 }
 
 }  // namespace

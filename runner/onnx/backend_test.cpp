@@ -7,6 +7,7 @@
 #include "opcts/core/number.hpp"
 #include "opcts/fixtures/fixture.hpp"
 #include "opcts/runner/onnx/importer.hpp"
+#include "opcts/runner/onnx/inputs.hpp"
 #include "opcts/runner/onnx/model.hpp"
 #include "opcts/runner/vectors/stored_output.hpp"
 
@@ -105,8 +106,14 @@ void compare_stored(const Tensor& stored, const Import& imported, std::size_t ou
   for (validation::Mismatch& sample : failure.samples) std::swap(sample.got, sample.wanted);
 }
 
+void require_covered(const Catalog& covered, const Case& test) {
+  const Signature signature = test.signature();
+  if (const auto objection = covered.objection(test, signature, operands_of(test, signature)))
+    skip("not covered by the plug-in", "{}", *objection);
+}
+
 Verdict run_data_set(const Model& model, Node node, const fs::path& set, Backend* backend,
-                     std::optional<Case>& test) {
+                     const Catalog* covered, std::optional<Case>& test) {
   std::map<std::string, Edge> edges = model.constants;
   for (std::size_t i = 0; i < model.inputs.size(); ++i)
     edges[model.inputs[i].name] =
@@ -114,13 +121,10 @@ Verdict run_data_set(const Model& model, Node node, const fs::path& set, Backend
   node.bind(edges);
   const Import imported = import_node(node);
   test = imported.test;
+  if (covered != nullptr) require_covered(*covered, imported.test);
 
-  std::vector<Tensor> inputs;
-  for (const TensorInfo& info : imported.test.signature().inputs) {
-    const Import::Input& source = imported.inputs.at(inputs.size());
-    inputs.push_back(
-        translated(data_of(edges.at(node.input_names.at(source.position))), source.translate, info));
-  }
+  const std::vector<Tensor> inputs = translated_inputs(
+      imported, [&](int position) { return data_of(edges.at(node.input_names.at(position))); });
   const fixtures::Vectors vectors = fixtures::make_vectors(imported.test, inputs, imported.stored_accuracy);
 
   Verdict verdict;
@@ -158,14 +162,14 @@ std::vector<BackendTest> find_backend_tests(std::span<const std::string> paths) 
   return tests;
 }
 
-BackendTestResult run_backend_test(const fs::path& folder, Backend* backend) {
+BackendTestResult run_backend_test(const fs::path& folder, Backend* backend, const Catalog* covered) {
   BackendTestResult result;
   try {
     const Model model = read_model(folder / model_file);
     const Node node = only_node(model);
     for (const fs::path& set : data_sets_of(folder)) {
       const Verdict before = result.verdict;
-      result.verdict = run_data_set(model, node, set, backend, result.test);
+      result.verdict = run_data_set(model, node, set, backend, covered, result.test);
       result.verdict.compared += before.compared;
       result.verdict.tolerance_used = std::max(result.verdict.tolerance_used, before.tolerance_used);
       if (result.verdict.status != Status::pass) break;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "opcts/core/backend.hpp"
 #include "opcts/fixtures/verdict.hpp"
 
 // ONNX's backend tests: folders that hold model.onnx and test_data_set_N/{input,output}_N.pb.
@@ -27,7 +28,8 @@ struct BackendTestResult {
 };
 
 /// Holds the reference to the stored outputs, and then `backend`, unless it is null, to the reference.
-/// Refuses files that are missing or malformed.
-BackendTestResult run_backend_test(const std::filesystem::path& folder, Backend* backend);
+/// Skips a case that `covered`, unless it is null, objects to. Refuses files that are missing or malformed.
+BackendTestResult run_backend_test(const std::filesystem::path& folder, Backend* backend,
+                                   const Catalog* covered);
 
 }  // namespace opcts::onnx

@@ -6,6 +6,7 @@
 #include "opcts/core/elementwise.hpp"
 #include "opcts/core/number.hpp"
 #include "opcts/reference/reference.hpp"
+#include "opcts/runner/onnx/inputs.hpp"
 #include "opcts/runner/onnx/lists.hpp"
 #include "opcts/runner/onnx/model.hpp"
 
@@ -277,11 +278,8 @@ Edges by_contract(const Node& node) {
     folds = folds && is_small(output.info);
   }
   if (!folds) return outputs;
-  std::vector<Tensor> inputs;
-  for (const TensorInfo& info : imported.test.signature().inputs) {
-    const Import::Input& source = imported.inputs.at(inputs.size());
-    inputs.push_back(translated(*edge_at(node, source.position).data, source.translate, info));
-  }
+  const std::vector<Tensor> inputs =
+      translated_inputs(imported, [&](int position) { return *edge_at(node, position).data; });
   const std::vector<Expected> results = reference::expect(imported.test, inputs);
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     if (!imported.outputs[i].translate)

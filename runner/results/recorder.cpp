@@ -30,6 +30,12 @@ RunOutcome outcome_of(const RunInfo& info, const Tally& tally, bool has_baseline
             fmt::format("{} of {} {}.", tally.all.unexpected, counted(total, "case"),
                         has_baseline ? "did not match the baseline" : "failed")};
   }
+  if (total > 0 && tally.all.skipped == total) {
+    // A tree of stored vectors may well hold none for the suite's operators, but a port must run some.
+    const bool is_untested = info.device.api == "plugin" && tally.unlisted_skips > 0;
+    return {true, is_untested ? ExitCode::could_not_run : ExitCode::as_expected,
+            fmt::format("{} skipped, and nothing was compared.", counted(total, "case"))};
+  }
   return {true, ExitCode::as_expected, fmt::format("{} ran as expected.", counted(total, "case"))};
 }
 
@@ -142,7 +148,6 @@ Recorder::Recorder(const RecorderOptions& options, RunInfo info, Baseline baseli
     : state_(new State{options.out, std::move(info), std::move(baseline)}) {
   State& state = *state_;
   state.baseline.require_device(state.info.device);
-  if (state.info.kernel_digest == 0) state.info.kernel_digest = digest_of_kernels(state.info.kernel_dir);
   state.console.print(describe(state.info.device) + "\n");
   if (!state.info.kernel_dir.empty()) state.console.print("Kernels from " + state.info.kernel_dir + "\n");
   if (state.folder.empty()) return;

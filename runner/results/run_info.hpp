@@ -23,7 +23,7 @@ struct RunInfo {
   DeviceInfo device;
   std::uint64_t seed = 0;
   std::string kernel_dir;
-  /// Of the kernel files or the plug-in. If it is 0, the recorder works out the former.
+  /// Of the kernel files or the plug-in. 0 for a command that runs neither.
   std::uint64_t kernel_digest = 0;
   std::string suite{suite_version()};
   /// The arguments that picked the cases, for people.

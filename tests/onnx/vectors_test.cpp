@@ -76,4 +76,25 @@ TEST_CASE("onnx refuses a path that holds no test") {
   check_could_not_run(here.opcts({"onnx", "bare", "--device", "reference"}), "no test_data_set_0");
 }
 
+TEST_CASE("a plug-in skips the vectors that it does not cover, and does not pass on none") {
+  const Workspace here;
+  const std::string covered = ONNX_TEST_DATA "/node/test_abs";
+  const std::string uncovered = ONNX_TEST_DATA "/node/test_neg";
+  const Outcome some = here.opcts({"onnx", covered, uncovered, "--plugin", ABS_PLUGIN, "--out", "out"});
+  check_exit(some, 0);
+  check_contains(some.out, "Skipped 1: not covered by the plug-in");
+  CHECK(field_by_case(here, "out", "status").at("test_abs") == "pass");
+  check_could_not_run(here.opcts({"onnx", uncovered, "--plugin", ABS_PLUGIN}), "nothing was compared");
+}
+
+TEST_CASE("onnx says when it compared nothing, and never passes kernel files that did not run") {
+  const Workspace here;
+  check_contains(here.opcts({"onnx", ONNX_TEST_DATA "/node/test_acos", "--device", "reference"}).out,
+                 "1 case skipped, and nothing was compared");
+  check_exit(here.opcts({"kernels", "--out", "mine"}), 0);
+  check_could_not_run(
+      here.opcts({"onnx", ONNX_TEST_DATA "/node/test_abs", "--device", "reference", "--kernel-dir", "mine"}),
+      "the reference runs no kernel");
+}
+
 }  // namespace opcts::testing

@@ -32,7 +32,7 @@ TEST_CASE("a plug-in is a device, and its level holds what it covers") {
   CHECK(statuses.size() == lines_of(listed.out).size());
   for (const auto& [name, status] : statuses)
     CHECK((status == "pass" && name.find("dtype=f32:layout=nchw") != std::string::npos));
-  check_contains(here.opcts({"devices", "--plugin", MINIMAL_PLUGIN}).out, "my port");
+  check_contains(here.opcts({"devices", "--plugin", MINIMAL_PLUGIN}).out, "kernels for:  channel_shuffle\n");
 }
 
 TEST_CASE("a case that a plug-in does not cover is refused with its reason") {
@@ -118,6 +118,17 @@ TEST_CASE("a plug-in's own operators work in every command") {
              0);
   here.write(vector + "/output.npy", here.read("mine/output.npy"));
   check_exit(opcts({"check", "v"}), 0);
+}
+
+TEST_CASE("merge takes a baseline that names a plug-in's own operator") {
+  const Workspace here;
+  here.write("known.txt", "roll:dtype=f16,Flake\n");
+  for (const std::string shard : {"1", "2"}) {
+    check_exit(here.opcts({"run", "roll", "--plugin", EXTENSION_PLUGIN, "--baseline", "known.txt", "--shard",
+                           shard + "/2", "--out", shard}),
+               0);
+  }
+  check_exit(here.opcts({"merge", "1", "2", "--plugin", EXTENSION_PLUGIN, "--baseline", "known.txt"}), 0);
 }
 
 }  // namespace opcts::testing
