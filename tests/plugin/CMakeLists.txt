@@ -11,7 +11,4 @@ target_compile_definitions(plugin_tests PRIVATE
   PROBE_PLUGIN="$<TARGET_FILE:probe_plugin>"
   MINIMAL_PLUGIN="$<TARGET_FILE:minimal_plugin>"
   EXTENSION_PLUGIN="$<TARGET_FILE:extension_plugin>"
-  NOT_A_PLUGIN="$<TARGET_FILE:not_a_plugin>"
-  SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  BINARY_DIR="${PROJECT_BINARY_DIR}"
-  CMAKE_PROGRAM="${CMAKE_COMMAND}")
+  NOT_A_PLUGIN="$<TARGET_FILE:not_a_plugin>")
