@@ -27,6 +27,18 @@ std::unique_ptr<Backend> open_plugin(const DeviceOptions& options) {
   return backend;
 }
 
+/// Of the embedded kernel files, or their replacements in `kernel_dir`.
+std::uint64_t digest_of_kernels(const std::string& kernel_dir) {
+  const gpu::KernelLibrary library(kernel_dir);
+  NameSet files;
+  for (const auto& [name, embedded] : gpu::embedded_kernel_files()) {
+    const auto replaced = library.replacements().find(name);
+    files.add(
+        fmt::format("{}/{}", name, replaced != library.replacements().end() ? replaced->second : embedded));
+  }
+  return files.digest;
+}
+
 }  // namespace
 
 void declare_plugin(Arguments& arguments, std::string& path) {
@@ -93,17 +105,6 @@ std::string program_key(const Case& test, const std::string& api) {
 Index programs_built(const Backend& backend) {
   const auto* gpu_backend = dynamic_cast<const gpu::GpuBackend*>(&backend);
   return gpu_backend != nullptr ? gpu_backend->programs_built() : 0;
-}
-
-std::uint64_t digest_of_kernels(const std::string& kernel_dir) {
-  const gpu::KernelLibrary library(kernel_dir);
-  NameSet files;
-  for (const auto& [name, embedded] : gpu::embedded_kernel_files()) {
-    const auto replaced = library.replacements().find(name);
-    files.add(
-        fmt::format("{}/{}", name, replaced != library.replacements().end() ? replaced->second : embedded));
-  }
-  return files.digest;
 }
 
 std::string describe(const DeviceInfo& device) {

@@ -46,9 +46,6 @@ std::string program_key(const Case& test, const std::string& api);
 /// How many programs the back end has had its driver compile; 0 if it does not say.
 Index programs_built(const Backend& backend);
 
-/// Of the kernel files that a run would use: the embedded ones, or their replacements in `kernel_dir`.
-std::uint64_t digest_of_kernels(const std::string& kernel_dir);
-
 /// --plugin alone. It loads the library at once, so that its operators are known before any name is read.
 void declare_plugin(Arguments& arguments, std::string& path);
 

@@ -48,7 +48,8 @@ TEST_CASE("a case that a plug-in does not cover is refused with its reason") {
   refused({shuffle + ":memory=mapped"}, "only to a GPU driver");
   refused({shuffle + ":variant=block"}, "no variant 'block'");
   refused({"deconv:shape=1x1x1x1:kernel=1"}, "has no deconv");
-  refused({"deconv"}, "matches no case");
+  refused({"deconv"}, "that the plug-in covers; it has kernels for channel_shuffle");
+  refused({"--level", "large"}, "Left out channel_shuffle: the plug-in covers none");
   refused({shuffle, "--device", "gles"}, "leave out --device gles");
 }
 
