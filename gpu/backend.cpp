@@ -211,6 +211,7 @@ class LaunchProbe final : public Probe {
   }
 
   double timed_run() override { return driver_.time(launches_, bindings_); }
+  void lead_in() override { driver_.lead_in(launches_, bindings_); }
 
  private:
   Launches launches_;

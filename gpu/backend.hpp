@@ -49,6 +49,8 @@ class Probe {
  public:
   virtual ~Probe() = default;
   virtual double timed_run() = 0;
+  /// Runs ahead of the next timed run, which the host may queue meanwhile.
+  virtual void lead_in() = 0;
 };
 
 class GpuBackend : public Backend {

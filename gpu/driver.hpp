@@ -46,6 +46,8 @@ class Driver {
   virtual void finish() = 0;
   /// Runs the launches alone, waits, and gives their seconds on the device.
   virtual double time(const Launches& launches, const Bindings& bindings) = 0;
+  /// Runs launches that the next time() follows. It need not wait for them.
+  virtual void lead_in(const Launches& launches, const Bindings& bindings) { time(launches, bindings); }
 };
 
 /// The back end that every API shares: plans, reused buffers and limits on memory.

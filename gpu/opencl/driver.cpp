@@ -77,20 +77,30 @@ class OpenClDriver final : public Driver {
       transfers_.finish();
       // The unmappings, which the other queue would not wait for.
       queue_.finish();
-      if (launches.empty()) return 0.0;
-      // Profiling slows every command down, so it has a queue of its own.
-      if (profiled_() == nullptr)
-        profiled_ = cl::CommandQueue(programs_->context(), device_, CL_QUEUE_PROFILING_ENABLE);
       std::vector<cl::Event> events(launches.size());
       for (std::size_t i = 0; i < launches.size(); ++i)
-        enqueue_on(profiled_, launches[i], bindings, &events[i]);
-      profiled_.finish();
+        enqueue_on(profiled(), launches[i], bindings, &events[i]);
+      profiled().finish();
+      if (launches.empty()) return 0.0;
       return 1e-9 * static_cast<double>(events.back().getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                                         events.front().getProfilingInfo<CL_PROFILING_COMMAND_START>());
     });
   }
 
+  void lead_in(const Launches& launches, const Bindings& bindings) override {
+    checked([&] {
+      for (const Launch& launch : launches) enqueue_on(profiled(), launch, bindings, nullptr);
+    });
+  }
+
  private:
+  // Profiling slows every command down, so it has a queue of its own.
+  const cl::CommandQueue& profiled() {
+    if (profiled_() == nullptr)
+      profiled_ = cl::CommandQueue(programs_->context(), device_, CL_QUEUE_PROFILING_ENABLE);
+    return profiled_;
+  }
+
   Kernel make_kernel(const Launch& launch) {
     const auto& program = programs_->get(program_source(launch, Api::opencl, library_), programs_built_);
     if (!program.build_error.empty()) return {.build_error = launch.file + " " + program.build_error};

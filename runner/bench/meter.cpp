@@ -31,7 +31,12 @@ class DriverMeter final : public Meter {
 
   Timing time(Operation& operation, std::span<const HostBuffer> /*buffers*/) override {
     return take_samples(samples_, [&] {
-      copy_->timed_run();
+      // The launches queue up during the copy, so the host's work between them is not timed.
+      if (trusts_driver_) {
+        copy_->lead_in();
+      } else {
+        copy_->timed_run();
+      }
       return seconds_of(dynamic_cast<gpu::GpuOperation&>(operation));
     });
   }
