@@ -9,6 +9,11 @@ View as_operand(const View& view) { return is_float(view.dtype) ? view : view.bi
 
 Bits sign_bit_of(DType dtype) { return traits(dtype).is_signed && dtype != DType::s64 ? top_bit(dtype) : 0; }
 
+Portable with_order(Portable launch, DType dtype) {
+  return launch.word("sign_bit", dtype == DType::s64 ? top_bit(dtype) >> 32 : sign_bit_of(dtype))
+      .word("infinity", is_float(dtype) ? highest_bits(dtype) : 0);
+}
+
 View stretched(View view, const Dims& shape) {
   view.strides = stretched_strides(view.shape, view.strides, shape.rank());
   view.shape = shape;

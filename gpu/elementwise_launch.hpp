@@ -9,6 +9,8 @@ namespace opcts::gpu {
 View as_operand(const View& view);
 /// 0 for an unsigned dtype, and for s64, whose sign needs no extending.
 Bits sign_bit_of(DType dtype);
+/// The words sign_bit and infinity, as order.h takes them.
+Portable with_order(Portable launch, DType dtype);
 
 /// The view at the rank of `shape`, with a stride of 0 wherever it broadcasts.
 View stretched(View view, const Dims& shape);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "opcts/core/number.hpp"
+#include "opcts/gpu/elementwise_launch.hpp"
 #include "opcts/gpu/streaming/pixels.hpp"
 
 namespace opcts::gpu {
@@ -82,11 +82,8 @@ Launches mean_of_pixels(const Job& job, const Box& part) {
 }
 
 Launches maximum(const Job& job, const Box& part) {
-  const DType dtype = job.test.dtype();
-  const Bits sign_bit = element_size(dtype) == 8 ? top_bit(dtype) >> 32 : top_bit(dtype);
-  return {over_windows(job, "global_max_pool", part, job.input().bits(), job.output().bits())
-              .word("sign_bit", traits(dtype).is_signed ? sign_bit : 0)
-              .word("infinity", is_float(dtype) ? highest_bits(dtype) : 0)};
+  return {with_order(over_windows(job, "global_max_pool", part, job.input().bits(), job.output().bits()),
+                     job.test.dtype())};
 }
 
 }  // namespace

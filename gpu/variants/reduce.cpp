@@ -14,13 +14,11 @@ std::vector<TensorInfo> scratch(const Job& job) {
   return {{params.folding(job.test.shape()).rows(), params.adds() ? total : DType::u32}};
 }
 
-Portable with_order(Portable launch, DType dtype, const Reduce& params) {
-  const bool is_wide = element_size(dtype) == 8;
+Portable with_extreme(const Portable& launch, DType dtype, const Reduce& params) {
   const Bits flip = is_float(dtype) ? top_bit(dtype) : all_bits(dtype) & 0xffffffff;
   const Bits empty = params.finds_least() ? highest_bits(dtype) : lowest_bits(dtype);
-  return launch.define("FINDS_INDEX", params.finds_index() ? 1 : 0)
-      .word("sign_bit", is_wide ? top_bit(dtype) >> 32 : sign_bit_of(dtype))
-      .word("infinity", is_float(dtype) ? highest_bits(dtype) : 0)
+  return with_order(launch, dtype)
+      .define("FINDS_INDEX", params.finds_index() ? 1 : 0)
       .word("flip", params.finds_least() ? flip : 0)
       .word("empty_low", empty & 0xffffffff)
       .word("empty_high", empty >> 32)
@@ -44,7 +42,7 @@ Launches launches(const Job& job, const Box& part) {
   const bool averages = params.function == Reduce::Function::mean;
   Launches all;
   if (!params.adds()) {
-    append_stretches(all, with_order(on_bits("extreme"), dtype, params), folding);
+    append_stretches(all, with_extreme(on_bits("extreme"), dtype, params), folding);
   } else if (is_float(dtype)) {
     append_fold(all, job, averages ? Fold::mean : Fold::sum, folding, rows, job.scratch(), job.scratch(),
                 dst);
