@@ -69,12 +69,15 @@ std::vector<Tensor> weighted_sum_inputs(const FillRequest& request, Index terms,
   return tensors;
 }
 
-std::vector<Table> tile_tables(const std::vector<Axis>& axes) {
+std::vector<Table> tile_tables(const std::vector<Axis>& axes, const std::vector<Axis>& long_sums) {
   std::vector<Table> tables;
-  const auto add = [&](const char* variant, std::string_view columns, Axis dtypes) {
-    Table& table = tables.emplace_back(side_table(variant, 32, {8e4, 15e5}, axes));
-    table.axes.insert(table.axes.end(), {{"outputs", columns}, std::move(dtypes), {"runs", "1"}});
-    table.variant = variant;
+  const auto add = [&](const char* variant, std::string_view columns, const Axis& dtypes) {
+    for (Table table : {side_table(variant, 32, {8e4, 15e5}, axes),
+                        side_table(fmt::format("{} shares", variant), 6, {4e5, 8e6}, long_sums)}) {
+      table.axes.insert(table.axes.end(), {{"outputs", columns}, dtypes, {"runs", "1"}});
+      table.variant = variant;
+      tables.push_back(std::move(table));
+    }
   };
   const std::string_view around_64 = "48 56 63 64 65 72";
   const std::string_view around_128 = "72 96 127 128 129 136";

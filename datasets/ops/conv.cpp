@@ -78,6 +78,10 @@ void add_conv(Registry<Dataset>& registry) {
        {"pixels", "n=2:h=8:w=8 h=3:w=43 h=17:w=8 n=3:h=5:w=9 n=2:h=9:w=8"},
        {"c", "3 8 16 17 32 40 72"},
        {"groups", "1*4 2"},
+       bias},
+      {{"sum",
+        "kernel=3:pad=1:n=2:c=136:h=3:w=2 kernel=2x3:stride=1x2:groups=2:c=187:h=2:w=3 "
+        "kernel=1:c=1096:h=2:w=4"},
        bias});
   tables.insert(tables.end(), tiles.begin(), tiles.end());
   tables.push_back(side_table(

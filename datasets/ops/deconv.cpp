@@ -72,14 +72,15 @@ void add_deconv(Registry<Dataset>& registry) {
        {"outputs", "1 4 7"},
        bias,
        dtypes}));
-  const std::vector<Table> tiles =
-      tile_tables({{"window",
-                    "kernel=2:stride=2 kernel=1 kernel=3x4:stride=1x2:pad=1x1x1x2 "
-                    "kernel=2x3:stride=3x1:dilation=1x2:output_pad=1x0:pad=0x2x0x1"},
-                   {"pixels", "n=2:h=8:w=8 h=3:w=43 n=3:h=5:w=9 h=9:w=8"},
-                   {"c", "3 8 16 17 32 40"},
-                   {"groups", "1*4 2"},
-                   bias});
+  const std::vector<Table> tiles = tile_tables(
+      {{"window",
+        "kernel=2:stride=2 kernel=1 kernel=3x4:stride=1x2:pad=1x1x1x2 "
+        "kernel=2x3:stride=3x1:dilation=1x2:output_pad=1x0:pad=0x2x0x1"},
+       {"pixels", "n=2:h=8:w=8 h=3:w=43 n=3:h=5:w=9 h=9:w=8"},
+       {"c", "3 8 16 17 32 40"},
+       {"groups", "1*4 2"},
+       bias},
+      {{"sum", "kernel=3:stride=2x1:pad=1:n=2:c=200:h=2:w=3 kernel=2x3:stride=3x1:c=371:h=2:w=2"}, bias});
   tables.insert(tables.end(), tiles.begin(), tiles.end());
   // Images of more than one group's 256 cells.
   tables.push_back(side_table("narrow", 16, {6e4, 15e5},

@@ -80,7 +80,8 @@ std::vector<Table> product_tables(const std::vector<Axis>& own, const Axis& dtyp
       side_table("long sums", 16, {1e5, 1e6},
                  with_own({{"depth", "768 3072 4609"}, {"rows", "1 5"}, {"outputs", "1 4 9"}, dtypes})));
   const std::vector<Table> tiles =
-      tile_tables(with_own({{"rows", "65 72 127 128 129 136"}, {"depth", "3 8 16 17 32 40 72 136"}}));
+      tile_tables(with_own({{"rows", "65 72 127 128 129 136"}, {"depth", "3 8 16 17 32 40 72 136"}}),
+                  with_own({{"rows", "3 9 66"}, {"depth", "1096 1301"}}));
   tables.insert(tables.end(), tiles.begin(), tiles.end());
   return tables;
 }

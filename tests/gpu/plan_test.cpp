@@ -115,6 +115,23 @@ TEST_CASE("a launch past the limit on groups is split") {
   CHECK(pieces[2].groups == gpu::Grid{1, 1, 1});
 }
 
+TEST_CASE("long sums are split only while tiles leave the device idle, and alike in every part") {
+  const gpu::Target large{.is_gpu = true, .compute_units = 128};
+  const auto product = [&](const std::string& rows_by_depth, const std::string& depth) {
+    return plan_of("matmul:variant=tiled_64x64:shape=" + rows_by_depth + ":weights=" + depth + "x512", large);
+  };
+  const gpu::Plan few_tiles = product("128x4096", "4096");
+  const gpu::Launches whole = few_tiles.launches(few_tiles.configuration().window.whole());
+  REQUIRE(whole.size() == 2);
+  const Index shares = whole[0].groups[1];
+  CHECK(whole[0].groups[0] * shares >= large.compute_units);
+  CHECK(few_tiles.configuration().scratch.at(0).info.elements() == shares * 128 * 512);
+  CHECK(few_tiles.launches(Box::whole({1, 64}))[0].groups == gpu::Grid{1, shares, 1});
+
+  CHECK(product("8192x4096", "4096").configuration().scratch.empty());
+  CHECK(product("128x64", "64").configuration().scratch.empty());
+}
+
 TEST_CASE("indices are 64 bits wide only for a tensor that needs them") {
   CHECK_FALSE(launches_of("channel_shuffle:shape=1x1x32768x32768:dtype=u8")[0].wide_indices);
   CHECK(launches_of("channel_shuffle:shape=1x2x32768x32768:dtype=u8")[0].wide_indices);

@@ -83,7 +83,7 @@ LARGE void enter_tap(Copier* copier, const Problem* p, const Tile* tile) {
   copier->weights_tap = tap_weights(p, tile, copier->at);
 }
 
-LARGE Copier make_copier(const Problem* p, const Tile* tile, int item, bool across) {
+LARGE Copier make_copier(const Problem* p, const Tile* tile, int item, bool across, int start) {
   Copier copier;
   UNROLL
   for (int i = 0; i < SRC_RUNS; ++i) copier.sources[i] = source_of(p, tile, (item + i * ITEMS) / 4);
@@ -96,7 +96,7 @@ LARGE Copier make_copier(const Problem* p, const Tile* tile, int item, bool acro
   }
   // With weights that lie across, each tap takes whole steps and all work-items share one cursor.
   copier.at = (Cursor){0, 0, 0};
-  if (!across) advance(&copier.at, p, tile, RUN, item % 4 * RUN);
+  advance(&copier.at, p, tile, across ? STEP : RUN, start + (across ? 0 : item % 4 * RUN));
   enter_tap(&copier, p, tile);
   return copier;
 }
@@ -120,6 +120,20 @@ LARGE void copy_step(Copier* copier, const Problem* p, const Tile* tile, int ite
   }
   end_copies();
   if (advance(&copier->at, p, tile, across ? STEP : RUN, STEP)) enter_tap(copier, p, tile);
+}
+
+LARGE void store_share(const Problem* p, const Tile* tile, Shares shares, int item, Sums sums) {
+  UNROLL
+  for (int i = 0; i < 2 * PIECES_DOWN; ++i) {
+    Pixel output;
+    if (!output_of(p, tile, own_row(item, i), &output)) continue;
+    __global float* row = partial_sums_of(p, shares, tile->batch, output, own_share());
+    UNROLL
+    for (int j = 0; j < 2 * PIECES_ACROSS; j += 2) {
+      const int column = tile->first_column + own_column(item, j);
+      if ((column & -4) < p->columns) *(__global float2*)(row + column) = (float2)(sums[i][j], sums[i][j + 1]);
+    }
+  }
 }
 
 LARGE void stage_results(const Problem* p, const Tile* tile, int item, Sums sums, bool bias_varies,
@@ -165,10 +179,29 @@ INLINE uint row_offset(const Problem* p, const Tile* tile, int row) {
   return output_of(p, tile, row, &output) ? offset_of(p->dst_at, output) : NO_OUTPUT;
 }
 
+// For rows that are not in aligned runs: neighbouring work-items store neighbouring elements.
+LARGE void store_elements(const Problem* p, const Tile* tile, int item, __local const uint4* results) {
+  const int column = tile->first_column + item % TILE_COLUMNS;
+  if (column >= p->columns) return;
+#ifdef GPU
+#pragma unroll 8
+#endif
+  for (int i = 0; i < TILE_ROWS; i += ITEMS / TILE_COLUMNS) {
+    const int row = i + item / TILE_COLUMNS;
+    const uint first = ROW_OFFSET(row);
+    const element result = ((__local const element*)(results + row * PITCH))[item % TILE_COLUMNS];
+    if (first != NO_OUTPUT) p->dst[first + column * p->dst_at.last] = result;
+  }
+}
+
 // Neighbouring work-items store what is adjacent in the output: the runs of a row, or else rows.
 LARGE void store_results(const Problem* p, const Tile* tile, int item, __local const uint4* results,
                           bool dst_is_vector) {
   const bool along_rows = p->dst_at.last < p->dst_at.x || p->dst_at.last == 1;
+  if (along_rows && !dst_is_vector) {
+    store_elements(p, tile, item, results);
+    return;
+  }
 #ifdef GPU
 #pragma unroll 4
 #endif
@@ -194,21 +227,22 @@ LARGE void store_results(const Problem* p, const Tile* tile, int item, __local c
 }
 
 __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm_mma(
-    PROBLEM_PARAMETERS, TILING_PARAMETERS, int weights_lie_across, int dst_is_vector) {
+    PROBLEM_PARAMETERS, TILING_PARAMETERS, SHARES_PARAMETERS, int weights_lie_across, int dst_is_vector) {
   __local uint4 memory[STAGES * STAGE > RESULT_RUNS ? STAGES * STAGE : RESULT_RUNS] __attribute__((aligned(1024)));
   Problem p = PROBLEM;
   const Tile tile = select_tile(&p, (Tiling)TILING);
   const int item = get_local_id(0) % ITEMS;
-  const int steps = steps_of(&p, &tile, ACROSS ? STEP : RUN, STEP);
+  const Shares shares = SHARES;
+  const Steps steps = steps_of(&p, &tile, shares, ACROSS ? STEP : RUN, STEP);
 
-  Copier copier = make_copier(&p, &tile, item, ACROSS);
+  Copier copier = make_copier(&p, &tile, item, ACROSS, steps.start);
   UNROLL
   for (int stage = 0; stage < STAGES; ++stage) copy_step(&copier, &p, &tile, item, ACROSS, memory + stage * STAGE);
   Sums sums = {{0}};
 
   // A slice is free for the next copy once begin_products has read it.
 #pragma unroll 1
-  for (int step = 0, stage = 0; step < steps; ++step, stage = stage + 1 < STAGES ? stage + 1 : 0) {
+  for (int step = 0, stage = 0; step < steps.count; ++step, stage = stage + 1 < STAGES ? stage + 1 : 0) {
     Held held;
     await_oldest_copies();
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -220,6 +254,10 @@ __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm_mma(
   await_all_copies();
   barrier(CLK_LOCAL_MEM_FENCE);
 
+  if (is_split(shares)) {
+    store_share(&p, &tile, shares, item, sums);
+    return;
+  }
 #ifdef PTX
   for (int row = item; row < TILE_ROWS; row += ITEMS)
     ((__local uint*)(memory + TILE_ROWS * PITCH))[row] = row_offset(&p, &tile, row);

@@ -1,7 +1,7 @@
 // A work-group computes TILE_ROWS pixels by TILE_COLUMNS columns. Its pixels all lie in one phase: a period
 // apart, where they share their taps.
 
-#include "gemm_problem.h"
+#include "gemm_shares.h"
 
 typedef struct {
   Divisor column_tiles, phases_x, phases_y, row_tiles;
@@ -16,7 +16,7 @@ typedef struct {
   {DIVISOR(column_tiles), DIVISOR(phases_x), DIVISOR(phases_y), DIVISOR(row_tiles), DIVISOR(across), DIVISOR(down)}
 
 typedef struct {
-  int first_row, first_column, phase_y, phase_x;
+  int batch, first_row, first_column, phase_y, phase_x;
   Taps y, x;
   Divisor across, down;
 } Tile;
@@ -31,6 +31,7 @@ LARGE Tile select_tile(Problem* p, Tiling tiling) {
   tile.first_row = take_digit(&group, tiling.row_tiles) * TILE_ROWS;
   tile.y = taps_of(p->y, tile.phase_y);
   tile.x = taps_of(p->x, tile.phase_x);
+  tile.batch = group;
   select_batch(p, group);
   return tile;
 }
@@ -72,8 +73,19 @@ typedef struct {
 
 INLINE int padded_depth(const Problem* p, int run) { return (p->depth + run - 1) & -run; }
 
-INLINE int steps_of(const Problem* p, const Tile* tile, int run, int step) {
-  return ((uint)tile->y.count * tile->x.count * padded_depth(p, run) + step - 1) / step;
+// A group's share of the sum: `count` steps, which may be none, from the term `start` on.
+typedef struct {
+  int start, count;
+} Steps;
+
+INLINE int own_share(void) { return get_group_id(1); }
+
+INLINE Steps steps_of(const Problem* p, const Tile* tile, Shares shares, int run, int step) {
+  const int all = ((uint)tile->y.count * tile->x.count * padded_depth(p, run) + step - 1) / step;
+  if (!is_split(shares)) return (Steps){0, all};
+  const int each = quotient(all + shares.count.value - 1, shares.count);
+  const int first = own_share() * each;
+  return (Steps){first * step, min(each, all - first)};
 }
 
 // True if it moved to another tap.

@@ -87,6 +87,22 @@ LARGE void store_sums(const Problem* p, const Tile* tile, int item, number sums[
   }
 }
 
+LARGE void store_share(const Problem* p, const Tile* tile, Shares shares, int item, number sums[8][OWN_COLUMNS]) {
+  UNROLL
+  for (int i = 0; i < 8; ++i) {
+    Pixel output;
+    if (!output_of(p, tile, own_row(item, i), &output)) continue;
+    __global number* row = partial_sums_of(p, shares, tile->batch, output, own_share());
+    UNROLL
+    for (int j = 0; j < OWN_COLUMNS; j += 4) {
+      const int column = tile->first_column + own_column(item, j);
+      // Adding zero makes a copy, so that the sums themselves need not lie in adjacent registers.
+      const number4 four = (number4)(sums[i][j], sums[i][j + 1], sums[i][j + 2], sums[i][j + 3]) + 0;
+      if (column < p->columns) *(__global number4*)(row + column) = four;
+    }
+  }
+}
+
 LARGE void redo_nonfinite(const Problem* p, const Tile* tile, int item, number sums[8][OWN_COLUMNS]) {
 #if ELEMENT_BYTES > 1
   if (!p->skips_border) return;
@@ -109,23 +125,25 @@ LARGE void redo_nonfinite(const Problem* p, const Tile* tile, int item, number s
 }
 
 __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm_tiled(
-    PROBLEM_PARAMETERS, TILING_PARAMETERS, int src_is_vector, int weights_are_vectors, int dst_is_vector) {
+    PROBLEM_PARAMETERS, TILING_PARAMETERS, SHARES_PARAMETERS, int src_is_vector, int weights_are_vectors,
+    int dst_is_vector) {
   __local Slices slices[2];
   Problem p = PROBLEM;
   const Tile tile = select_tile(&p, (Tiling)TILING);
   const int item = get_local_id(0) % ITEMS;
   const int first_k = item / 16 % 2 * RUN;
-  const int steps = steps_of(&p, &tile, RUN, STEP);
+  const Shares shares = SHARES;
+  const Steps steps = steps_of(&p, &tile, shares, RUN, STEP);
 
   Source sources[SRC_RUNS];
   UNROLL
   for (int i = 0; i < SRC_RUNS; ++i) sources[i] = source_of(&p, &tile, fetched_line(item, i));
   Cursor at = {0, 0, 0};
-  advance(&at, &p, &tile, RUN, first_k);
+  advance(&at, &p, &tile, RUN, steps.start + first_k);
   number sums[8][OWN_COLUMNS] = {{0}};
 
 #pragma unroll 1
-  for (int step = -1; step < steps; ++step) {
+  for (int step = -1; step < steps.count; ++step) {
     Run pixels[SRC_RUNS], weight_runs[WEIGHT_RUNS];
     const int count = has_tap(&tile, at) ? p.depth - at.k : 0;
     UNROLL
@@ -160,6 +178,10 @@ __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm_tiled(
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 
+  if (is_split(shares)) {
+    store_share(&p, &tile, shares, item, sums);
+    return;
+  }
   store_sums(&p, &tile, item, sums, dst_is_vector);
   redo_nonfinite(&p, &tile, item, sums);
 }
