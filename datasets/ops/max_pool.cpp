@@ -28,7 +28,7 @@ void add_max_pool(Registry<Dataset>& registry) {
                                 {"n", "1 2"},
                                 {"h", "3 8 13"},
                                 {"w", "2 9 24"},
-                                {"kernel", "2 3*2 1x3 3x2"},
+                                {"kernel", "2 3*2 1x3 3x2 5 2x4"},
                                 {"stride", "1 2*2 3x1"},
                                 {"pad", "0 1 2x1x0x1"},
                                 {"ceil", "0 1"},

@@ -19,7 +19,7 @@ Launch with_operands(const Job& job, const Box& part) {
   const auto [size, sliding] = Col2im::from(job.test);
   const View dst = images_of(job.output(), part).nchw();
   const View src = images_of(job.input(), part);
-  Launch launch = launch_of(job, "col2im", src.width() == 4 ? 256 : 128);
+  Launch launch = launch_of(job, "col2im", 256);
   launch.define("ELEMENT_BYTES", src.width()).define("CHANNELS_LAST", job.test.layout() == Layout::nhwc);
   launch.tensor(dst).indices(dst.strides).tensor(src);
   words(launch, {src.strides[0], src.strides[1], dst.shape[1]});
@@ -28,15 +28,15 @@ Launch with_operands(const Job& job, const Box& part) {
   return divisors(launch, {ceil_div(dst.shape[1], lanes_of(job))});
 }
 
-Objection needs_vectors(const Job& job) {
-  const bool fits =
-      has_whole_vectors(job.input(), lanes_of(job)) && has_whole_vectors(job.output(), lanes_of(job));
-  return fits ? "" : "needs each pixel's channels in aligned 16-byte vectors";
+Objection needs_contiguous_rows(const Job& job) {
+  return job.input().strides[2] == 1 ? "" : "needs contiguous input rows";
 }
 
 Launches vector_launches(const Job& job, const Box& part) {
   Launch launch = with_operands(job, part);
-  const Index items = part.volume() / lanes_of(job);
+  const Index lanes = lanes_of(job);
+  launch.define("ADJACENT", has_whole_vectors(job.input(), lanes) && has_whole_vectors(job.output(), lanes));
+  const Index items = part.volume() / part.extent(3) * ceil_div(part.extent(3), lanes);
   return {with_items(divisors(launch.word(items), {part.extent(1), part.extent(2)}), items)};
 }
 
@@ -85,7 +85,7 @@ Launches staged_launches(const Job& job, const Box& part) {
   divisors(divisors(words(launch, {size.h, size.w}), {tiles.w, tiles.h}).word(pixels.h), {pixels.w});
   launch.local_memory(windows.h * windows.w * pitch_words(sliding) * 4).word(pitch_words(sliding));
   divisors(launch, {windows.w, sliding.taps()});
-  launch.word(channels % lanes_of(job) == 0 && has_whole_vectors(job.input(), lanes_of(job)));
+  launch.word(has_whole_vectors(job.input(), lanes_of(job)));
   return {with_groups(launch, part.extent(0) * tiles.h * tiles.w * ceil_div(channels, lanes_of(job)))};
 }
 
@@ -96,16 +96,13 @@ void add_col2im_tuned(Registry<Variant>& registry) {
                        .name = "vector",
                        .objection = [](const Case& test,
                                        const Signature&) { return objection_for(Layout::nhwc, test); },
-                       .placement_objection = needs_vectors,
+                       .placement_objection = needs_contiguous_rows,
                        .window_step = whole_images,
                        .launches = vector_launches});
   add_tuned(registry, {.op = "col2im",
                        .name = "staged",
                        .objection = staged_objection,
-                       .placement_objection =
-                           [](const Job& job) {
-                             return job.input().strides[2] == 1 ? "" : "needs contiguous input rows";
-                           },
+                       .placement_objection = needs_contiguous_rows,
                        .window_step = whole_images,
                        .launches = staged_launches});
 }

@@ -41,6 +41,20 @@ Tile tile_for(const Sliding& sliding, Size2 windows, Index channels, Index width
   return tile;
 }
 
+// The windows that a group writes side by side, each by `slots` tasks: as many as leave it the least idle.
+// A task takes about as long to set up as to write a few windows.
+Index windows_at_once(Index slots, Index windows, Index group) {
+  constexpr Index setup = 3;
+  const auto time = [&](Index count) {
+    return ceil_div(slots * count, group) * (ceil_div(windows, count) + setup);
+  };
+  Index best = 1;
+  for (Index count = 2; count <= std::min(windows, group); ++count) {
+    if (time(count) < time(best)) best = count;
+  }
+  return best;
+}
+
 Objection objection(const Case& test, const Signature& /*signature*/) {
   if (element_size(test.dtype()) == 8) return "needs elements of up to 4 bytes";
   const Sliding sliding = Sliding::from(test);
@@ -99,7 +113,8 @@ Launches launches(const Job& job, const Box& part) {
   } else {
     words(divisors(launch, {patch.w, patch.h}), {tile.plane_pitch(sliding), patch.w, 1});
   }
-  divisors(launch.word(stores_vectors), {slots}).word(std::max<Index>(launch.local[0] / slots, 1));
+  divisors(launch.word(stores_vectors), {slots})
+      .word(windows_at_once(slots, tile.h * tile.w, launch.local[0]));
   return {with_groups(launch, src.shape[0] * tiles.product())};
 }
 

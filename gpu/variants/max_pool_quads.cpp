@@ -11,9 +11,7 @@ constexpr Index lanes = 4;
 
 Objection objection(const Case& test, const Signature& /*signature*/) {
   const DType dtype = test.dtype();
-  if (!is_f32_or_f16(dtype) && element_size(dtype) != 1) return "needs f32, f16 or an 8-bit type";
-  const Size2 kernel = test.size2("kernel");
-  return kernel.h <= 3 && kernel.w <= 3 ? "" : "needs a kernel of at most 3x3";
+  return is_f32_or_f16(dtype) || element_size(dtype) == 1 ? "" : "needs f32, f16 or an 8-bit type";
 }
 
 Objection needs_vectors(const Job& job) {
@@ -39,11 +37,11 @@ Launches launches(const Job& job, const Box& part, bool is_adjacent) {
   for (const View& view : {job.output().nchw().part(box), job.output(1).nchw().part(box), src})
     launch.tensor(view).indices(view.strides);
   launch.word(dot(first_plane, counted)).indices(counted);
-  words(launch,
-        {src.shape[2], src.shape[3], sliding.kernel.h, sliding.kernel.w, sliding.stride.h, sliding.stride.w,
-         sliding.dilation.h, sliding.dilation.w, sliding.rows().tap_position(box.begin[2], 0),
-         sliding.columns().tap_position(box.begin[3], 0), traits(src.dtype).is_signed ? 0x80 : 0,
-         extents.product(), box.extent(1), extents[1], channels_last});
+  words(launch, {src.shape[2], src.shape[3], sliding.kernel.h, sliding.kernel.w, sliding.stride.h,
+                 sliding.stride.w, sliding.rows().tap_position(box.begin[2], 0),
+                 sliding.columns().tap_position(box.begin[3], 0), traits(src.dtype).is_signed ? 0x80 : 0,
+                 extents.product(), box.extent(1), extents[1], channels_last});
+  divisors(launch, {sliding.dilation.h, sliding.dilation.w});
   return {with_items(divisors(launch, {in_order[3], in_order[2], in_order[1]}), extents.product())};
 }
 

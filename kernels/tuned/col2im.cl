@@ -17,12 +17,23 @@
 #if CHANNELS_LAST
 #define LOADS 3
 
+// With ADJACENT a work-item's channels are one aligned vector. Without it they are `channel_groups` apart, so that
+// neighbouring work-items read neighbouring elements.
+#define CHANNEL(lane) (ADJACENT ? group * VECTOR_LANES + (lane) : group + (lane) * channel_groups)
+
+FUNCTION uint4 load_channels(__global const element* tap, int group, int channel_groups, int channels) {
+  if (ADJACENT) return *(__global const uint4*)(tap + CHANNEL(0));
+  uint lanes[VECTOR_LANES];
+  UNROLLED(lane, VECTOR_LANES) lanes[lane] = tap[min(CHANNEL(lane), channels - 1)];
+  return packed(lanes, VECTOR_LANES, ELEMENT_BYTES);
+}
+
 KERNEL col2im(OPERANDS, int items, DIVISOR(height), DIVISOR(width)) {
   int n = get_global_id(0);
   if (n >= items) return;
-  const int c = PEEL(n, channel_groups) * VECTOR_LANES;
+  const int group = PEEL(n, channel_groups);
   const int x = PEEL(n, width) + pad_left, y = PEEL(n, height) + pad_top;
-  src_offset += n * src_n + c;
+  src_offset += n * src_n;
 
   float sums[VECTOR_LANES] = {0};
   const int end_down = END_DOWN(y), first_across = FIRST_ACROSS(x), end_across = END_ACROSS(x);
@@ -33,14 +44,21 @@ KERNEL col2im(OPERANDS, int items, DIVISOR(height), DIVISOR(width)) {
       UNROLLED(k, LOADS) {
         const int across = first + k;
         const int from = src_offset + (down * windows_across + across) * src_row + TAP(y, x, down, across) * channels;
-        terms[k] = across < end_across ? *(__global const uint4*)&src[from] : 0;
+        terms[k] = across < end_across ? load_channels(src + from, group, channel_groups, channels) : 0;
       }
       UNROLLED(k, LOADS) UNROLLED(lane, VECTOR_LANES) sums[lane] += to_float(lane_of(terms[k], lane, ELEMENT_BYTES), ELEMENT_BYTES);
     }
   }
   uint lanes[VECTOR_LANES];
   UNROLLED(lane, VECTOR_LANES) lanes[lane] = from_float(sums[lane], ELEMENT_BYTES);
-  *(__global uint4*)&dst[dst_offset + n * dst_n + (y - pad_top) * dst_y + (x - pad_left) * dst_x + c] = packed(lanes, VECTOR_LANES, ELEMENT_BYTES);
+  const int to = dst_offset + n * dst_n + (y - pad_top) * dst_y + (x - pad_left) * dst_x;
+#if ADJACENT
+  *(__global uint4*)&dst[to + CHANNEL(0)] = packed(lanes, VECTOR_LANES, ELEMENT_BYTES);
+#else
+  UNROLLED(lane, VECTOR_LANES) {
+    if (CHANNEL(lane) < channels) dst[to + CHANNEL(lane) * dst_c] = lanes[lane];
+  }
+#endif
 }
 
 #else
@@ -71,7 +89,9 @@ KERNEL col2im(OPERANDS, int height, int width, DIVISOR(tiles_x), DIVISOR(tiles_y
         const int vector = PEEL(window, taps);
         int down = window;
         const int across = PEEL(down, patch_w);
-        places[k] = window < windows && across < own_across ? window * pitch + 4 * vector : -1;
+        places[k] = window < windows && across < own_across && vector * VECTOR_LANES < own_channels * taps
+                        ? window * pitch + 4 * vector
+                        : -1;
         if (places[k] < 0) continue;
         vectors[k] =
             ((__global const uint4*)(src + patch_offset + (down * windows_across + across) * src_row))[vector];

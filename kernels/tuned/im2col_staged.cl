@@ -65,6 +65,7 @@ KERNEL im2col_staged(__global element* restrict dst, int dst_offset, int dst_n, 
     if (column < 0) continue;
 #if ELEMENT_BYTES <= 4
     if (stores_vectors) {
+#pragma unroll 4
       for (int window = first_window; window < own_windows; window += windows_at_once) {
         int y = window;
         const int x = PEEL(y, tile_w);
@@ -76,6 +77,7 @@ KERNEL im2col_staged(__global element* restrict dst, int dst_offset, int dst_n, 
       continue;
     }
 #endif
+#pragma unroll 4
     for (int window = first_window; window < own_windows; window += windows_at_once) {
       int y = window;
       const int x = PEEL(y, tile_w);
