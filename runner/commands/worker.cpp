@@ -60,6 +60,7 @@ void serve(Session& session, std::size_t batch, protocol::Progress& progress) {
     requests.drop(progress.begun - begun_before);
     const bool is_fatal = attempts[0].is_fatal;
     std::vector<protocol::Reply> replies;
+    replies.reserve(attempts.size());
     for (Attempt& attempt : attempts) {
       replies.push_back(
           {.attempt = std::move(attempt), .rest_of_batch = std::ssize(attempts) - std::ssize(replies) - 1});

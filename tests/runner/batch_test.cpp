@@ -40,8 +40,9 @@ TEST_CASE("a death or an error in a batch costs only the case that has it alone"
                                       {"hang", Status::timeout},
                                       {"error", Status::error},
                                       {"lose_context", Status::error}}) {
-    INFO(fault);
-    const Rig rig(fmt::format("{}:argument=211", fault), healthy);
+    const std::string faults = fmt::format("{}:argument=211", fault);
+    INFO(faults);
+    const Rig rig(faults, healthy);
     // So that the driver has the program in its cache, and only a hang is slow.
     check_exit(rig.opcts({"run", shuffle_case(300)}), 0);
     check_exit(rig.run("out", batched + Words{"--retries", "0", "--timeout", "3"}), 1);
