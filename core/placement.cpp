@@ -14,20 +14,41 @@ struct CopyAxis {
   Index to = 1;
 };
 
+// Reads `count` runs and weaves them into one. With a fixed count, the compiler does so in vectors.
+template <class T, Index count>
+void interleave(const T* from, Index distance, Index length, T* to) {
+  for (Index i = 0; i < length; ++i) {
+    for (Index run = 0; run < count; ++run) to[i * count + run] = from[run * distance + i];
+  }
+}
+
+template <class T>
+void copy_plane(const CopyAxis inner, const CopyAxis outer, const T* from, T* to) {
+  if (inner.from == 1 && inner.to == outer.extent && outer.to == 1) {
+    if (outer.extent == 2) return interleave<T, 2>(from, outer.from, inner.extent, to);
+    if (outer.extent == 4) return interleave<T, 4>(from, outer.from, inner.extent, to);
+  }
+  for (Index row = 0; row < outer.extent; ++row) {
+    const T* source = from + row * outer.from;
+    T* target = to + row * outer.to;
+    if (inner.from == 1 && inner.to == 1) {
+      std::memcpy(target, source, inner.extent * sizeof(T));
+      continue;
+    }
+#pragma GCC unroll 4
+    for (Index i = 0; i < inner.extent; ++i) target[i * inner.to] = source[i * inner.from];
+  }
+}
+
+// `axes` has at least two, innermost first.
 template <class T>
 void copy_axes(std::span<const CopyAxis> axes, const std::byte* from, std::byte* to) {
+  if (axes.size() == 2)
+    return copy_plane(axes[0], axes[1], reinterpret_cast<const T*>(from), reinterpret_cast<T*>(to));
   const CopyAxis outer = axes.back();
-  if (axes.size() > 1) {
-    for (Index i = 0; i < outer.extent; ++i) {
-      copy_axes<T>(axes.first(axes.size() - 1), from + i * outer.from * sizeof(T),
-                   to + i * outer.to * sizeof(T));
-    }
-  } else if (outer.from == 1 && outer.to == 1) {
-    std::memcpy(to, from, outer.extent * sizeof(T));
-  } else {
-    for (Index i = 0; i < outer.extent; ++i) {
-      reinterpret_cast<T*>(to)[i * outer.to] = reinterpret_cast<const T*>(from)[i * outer.from];
-    }
+  for (Index i = 0; i < outer.extent; ++i) {
+    copy_axes<T>(axes.first(axes.size() - 1), from + i * outer.from * sizeof(T),
+                 to + i * outer.to * sizeof(T));
   }
 }
 
@@ -98,7 +119,7 @@ void copy_box(const Box& box, int width, const std::byte* from, const Placement&
   if (axes[0].extent < 8 && axes[1].extent > axes[0].extent) std::swap(axes[0], axes[1]);
   from += from_placement.at(box.begin) * width;
   to += to_placement.at(box.begin) * width;
-  const std::span used(axes.data(), std::max(rank, 1));
+  const std::span used(axes.data(), std::max(rank, 2));
   if (width == 1) copy_axes<std::uint8_t>(used, from, to);
   if (width == 2) copy_axes<std::uint16_t>(used, from, to);
   if (width == 4) copy_axes<std::uint32_t>(used, from, to);
