@@ -91,10 +91,10 @@ TEST_CASE("onnx says when it compared nothing, and never passes kernel files tha
   const Workspace here;
   check_contains(here.opcts({"onnx", ONNX_TEST_DATA "/node/test_acos", "--device", "reference"}).out,
                  "1 case skipped, and nothing was compared");
+  const std::string vector = ONNX_TEST_DATA "/node/test_abs";
   check_exit(here.opcts({"kernels", "--out", "mine"}), 0);
-  check_could_not_run(
-      here.opcts({"onnx", ONNX_TEST_DATA "/node/test_abs", "--device", "reference", "--kernel-dir", "mine"}),
-      "the reference runs no kernel");
+  check_could_not_run(here.opcts({"onnx", vector, "--device", "reference", "--kernel-dir", "mine"}),
+                      "the reference runs no kernel");
 }
 
 }  // namespace opcts::testing
