@@ -129,7 +129,8 @@ Verdict run_data_set(const Model& model, Node node, const fs::path& set, Backend
 
   Verdict verdict;
   if (model.outputs.empty()) refuse("the model in '{}' has no output", set.parent_path().string());
-  for (std::size_t i = 0; i < model.outputs.size(); ++i) {
+  // A failure ends the loop, or a skip for a later output would hide it.
+  for (std::size_t i = 0; i < model.outputs.size() && verdict.failures.empty(); ++i) {
     const std::size_t output =
         std::ranges::find(node.output_names, model.outputs[i]) - node.output_names.begin();
     if (output >= std::min(node.output_names.size(), imported.outputs.size()))

@@ -65,6 +65,18 @@ TEST_CASE("a changed stored output fails, and a damaged folder does not stop the
   check_exit(here.opcts({"onnx", "tree/good/", "tree/good/model.onnx"}), 0);
 }
 
+TEST_CASE("an output that cannot be judged does not hide a wrong one before it") {
+  const Workspace here;
+  copy_vector(here, "test_maxpool_with_argmax_2d_precomputed_pads", "pool");
+  copy_vector(here, "test_cast_FLOAT_to_DOUBLE", "doubles");
+  here.write("pool/test_data_set_0/output_1.pb", here.read("doubles/test_data_set_0/output_0.pb"));
+  check_contains(here.opcts({"onnx", "pool", "--device", "reference"}).out, "1 skip");
+  std::string values = here.read("pool/test_data_set_0/output_0.pb");
+  values.back() ^= 1;
+  here.write("pool/test_data_set_0/output_0.pb", values);
+  check_exit(here.opcts({"onnx", "pool", "--device", "reference"}), 1);
+}
+
 TEST_CASE("onnx refuses a path that holds no test") {
   const Workspace here;
   here.write("empty/notes.txt", "");
