@@ -50,7 +50,8 @@ Arithmetic::Arithmetic(const Accuracy& accuracy, DType output)
 
 Bounded Arithmetic::unusual_input(DType dtype, double value) const {
   if (!std::isfinite(value)) return nonfinite(value, true);
-  const double normal = smallest_normal_of(dtype);
+  // What narrows exactly widens exactly too, and then an f16 subnormal is a normal f32.
+  const double normal = smallest_normal_of(accuracy_.narrows_to_nearest ? working_ : dtype);
   const bool may_flush = !accuracy_.keeps_subnormals && value != 0 && std::abs(value) < normal;
   // A comparison that flushes cannot tell it from any other subnormal, and may pass that one on.
   return {value, may_flush ? std::abs(value) + normal : 0, 0, this};

@@ -25,6 +25,12 @@ bool ends_at_nearest(const Expected& expected, const Accuracy& accuracy) {
   return accuracy.rounds_to_nearest || (is_narrowed && accuracy.narrows_to_nearest);
 }
 
+// Every subnormal of f16 is a normal f32, so only the conversion could flush it.
+bool keeps_subnormal_results(const Expected& expected, const Accuracy& accuracy) {
+  return accuracy.keeps_subnormals || (expected.value.dtype() == DType::f16 && accuracy.narrows_to_nearest &&
+                                       accuracy.sums != Accuracy::Sums::narrow);
+}
+
 Tolerance requantized_tolerance(const Expected& expected) {
   const double relative = growth(unit_roundoff(DType::f32), requantizing_roundings);
   Tolerance tolerance{expected.magnitude};
@@ -37,7 +43,8 @@ Tolerance sum_tolerance(const Expected& expected, Data data, const Accuracy& acc
   const double unit = unit_roundoff(accumulator);
   const Index terms = (data == Data::impulse ? 1 : expected.terms) + (expected.has_bias ? 1 : 0);
   const Index further = expected.further_roundings;
-  Tolerance tolerance{expected.magnitude, 0, ends_at_nearest(expected, accuracy), accuracy.keeps_subnormals};
+  Tolerance tolerance{expected.magnitude, 0, ends_at_nearest(expected, accuracy),
+                      keeps_subnormal_results(expected, accuracy)};
 
   if (accuracy.sums == Accuracy::Sums::transformed) {
     double largest = 0;
@@ -77,7 +84,7 @@ Tolerance derive_tolerance(const Expected& expected, Data data, const Accuracy& 
   if (expected.kind == Expected::Kind::requantized) return requantized_tolerance(expected);
   if (expected.kind == Expected::Kind::formula)
     return {expected.formula_bounds(accuracy), 0, ends_at_nearest(expected, accuracy),
-            accuracy.keeps_subnormals};
+            keeps_subnormal_results(expected, accuracy)};
   return {};
 }
 

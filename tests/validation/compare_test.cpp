@@ -64,6 +64,9 @@ TEST_CASE("a subnormal result may be flushed only where that is declared") {
   CHECK(accepts(sum(DType::f32, 1e-39), 0, {.keeps_subnormals = false}));
   CHECK(accepts(sum(DType::f16, 1e-5), 0, {.keeps_subnormals = false}));
   CHECK_FALSE(accepts(sum(DType::f16, 1e-4), 0, {.keeps_subnormals = false}));
+  const Accuracy converts_exactly{.keeps_subnormals = false, .narrows_to_nearest = true};
+  CHECK_FALSE(accepts(sum(DType::f16, 1e-5), 0, converts_exactly));
+  CHECK(accepts(sum(DType::bf16, 1e-39), 0, converts_exactly));
 }
 
 TEST_CASE("a quantized result may be one step off only at a tie that inexact scales can move") {

@@ -155,6 +155,10 @@ TEST_CASE("what is declared passes, and only there") {
             {.keeps_subnormals = false});
   only_with("leaky_relu:shape=999", each([](float x) { return flushed(x) < 0 ? flushed(0.01F * x) : x; }),
             {.keeps_subnormals = false});
+  const Implementation flushing_halves = each([](float x) { return std::abs(x) < 0x1p-14F ? 0 : x; });
+  CHECK(passes("cast:shape=999:dtype=f16:to=f32", flushing_halves, {.keeps_subnormals = false}));
+  CHECK_FALSE(passes("cast:shape=999:dtype=f16:to=f32", flushing_halves,
+                     {.keeps_subnormals = false, .narrows_to_nearest = true}));
   only_with("max:shape=999", each_pair([](float a, float b) { return std::fmax(a, b); }),
             {.has_infinities_and_nans = false});
   only_with("sigmoid:shape=999:dtype=f16:fill=real", each([](float x) {
