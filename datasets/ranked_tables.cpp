@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "opcts/core/axis_lists.hpp"
 #include "opcts/core/text.hpp"
 
 namespace opcts::datasets {
@@ -37,6 +38,26 @@ Index picked_axis(const Row& row, int rank) {
   if (rank == 0) refuse("a scalar has no axis");
   const Index along = row.number("along", -1);
   return along < 0 ? -1 - (-1 - along) % rank : along % rank;
+}
+
+int set_axis(Case& test, const Row& row, int rank) {
+  const Index axis = picked_axis(row, rank);
+  test.set("axis", axis);
+  return axis_within(axis, rank);
+}
+
+Axis along_axis() { return {"along", "0*2 1*2 2 3 4 -1*3 -2"}; }
+
+Dataset moving_dataset(Outline outline, const FinishShape& finish) {
+  outline.axes.insert(outline.axes.begin(),
+                      {{"rank", "4*8 0 1*3 2*5 3*5 5*4 6*4"}, {"c", "1 2 3 4 7 16 33"}, {"h", "1 2 3 5 8"}});
+  return {ranked_tables(std::move(outline.axes), std::move(outline.layers), std::move(outline.large)),
+          [finish](Case& test, const Row& row) {
+            if (test.has("shape")) return;
+            Dims shape = ranked_shape(test, row);
+            finish(test, row, shape);
+            test.set("shape", shape);
+          }};
 }
 
 void require_long_enough(const Folding& folding, const Row& row) {

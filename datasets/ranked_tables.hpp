@@ -1,6 +1,7 @@
 #pragma once
 
 #include "opcts/core/folding.hpp"
+#include "opcts/datasets/dataset.hpp"
 #include "opcts/datasets/standard_tables.hpp"
 
 // Tables for operators that take tensors of rank 0 to 6.
@@ -18,6 +19,19 @@ Dims ranked_shape(const Case& test, const Row& row);
 /// The axis that the variable `along` picks, counted from the end if it is negative. Any number fits any
 /// rank above 0.
 Index picked_axis(const Row& row, int rank);
+
+/// Sets the key `axis` to that, and answers it counted from 0.
+int set_axis(Case& test, const Row& row, int rank);
+
+/// Values of `along` for an operator that treats all axes alike.
+Axis along_axis();
+
+/// Finishes a case, given its ranked_shape(). It may change the shape.
+using FinishShape = std::function<void(Case&, const Row&, Dims& shape)>;
+
+/// ranked_tables() for an operator that moves data: more of its tensors have a high rank or many channels.
+/// A row that sets `shape` itself, as layers do, is taken as it is.
+Dataset moving_dataset(Outline outline, const FinishShape& finish);
 
 /// Refuses rows shorter than the variable `shortest`. The result of a very short one says little: a position
 /// is too often 0, and a softmax is 1.

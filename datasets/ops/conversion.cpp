@@ -19,7 +19,7 @@ int bit_count(DType dtype) { return 8 * element_size(dtype); }
 void finish(Case& test, const Row& row) {
   const Dims shape = ranked_shape(test, row);
   test.set("shape", shape);
-  if (!row.word("along").empty()) test.set("axis", picked_axis(row, shape.rank()));
+  if (!row.word("along").empty()) set_axis(test, row, shape.rank());
 }
 
 // Halfway between two floats of `to`, or for an integer, at or next to a power of two.
@@ -30,17 +30,35 @@ Tensor ties_for(const TensorInfo& info, DType to, Random& random) {
       const double power = std::ldexp(1, random.pick(std::array{0, 7, 8, 15, 16, 31, 32, 63}));
       return with_random_sign(power + 0.5 * static_cast<double>(random.below(5) - 2), random);
     }
-    const double below = round_to(to, sized(is_float(info.dtype) ? -26 : 0, most, random));
+    const double largest = decode(to, highest_bits(to) - 1);
+    const bool overflows = largest < decode(info.dtype, highest_bits(info.dtype) - 1) && random.one_in(16);
+    const double below =
+        overflows ? largest : round_to(to, sized(is_float(info.dtype) ? -26 : 0, most, random));
     const double tie = below + spacing(to, below) / 2;
     return traits(info.dtype).is_signed ? with_random_sign(tie, random) : tie;
   });
+}
+
+// Moves half of the ties by one of the bits that rounding drops. Each of those must decide.
+Tensor near_ties_for(const TensorInfo& info, DType to, Random& random) {
+  Tensor tensor = ties_for(info, to, random);
+  for (Index i = 0; is_float(to) && i < tensor.size(); ++i) {
+    const double size = std::abs(decode(info.dtype, tensor.bits(i)));
+    if (size == 0 || std::isinf(size) || random.one_in(2)) continue;
+    const int digits = is_float(info.dtype) ? traits(info.dtype).precision : std::ilogb(size) + 1;
+    const int below_tie = digits - traits(to).precision - 1;
+    if (below_tie <= 0) continue;
+    const Bits step = Bits{1} << random.below(below_tie);
+    tensor.set_bits(i, random.one_in(2) ? tensor.bits(i) + step : tensor.bits(i) - step);
+  }
+  return tensor;
 }
 
 std::vector<Tensor> cast_inputs(const FillRequest& request) {
   const TensorInfo& info = request.signature.inputs[0];
   const DType to = request.signature.outputs[0].dtype;
   Random& random = request.random;
-  if (request.fill == "ties") return {ties_for(info, to, random)};
+  if (request.fill == "ties") return {near_ties_for(info, to, random)};
   if (request.fill != "real" || !is_float(info.dtype) || is_float(to))
     return {number_fill(info, request.fill, random)};
   // Over the output's range and a little past it.
@@ -56,7 +74,10 @@ std::vector<Tensor> linear_inputs(const FillRequest& request) {
   const std::vector<TensorInfo> infos = params.inputs(request.signature.inputs[0]);
   Random& random = request.random;
   const bool ties = request.fill == "ties";
-  const Tensor scale = drawn_tensor(infos[1], [&](Index) {
+  const Tensor scale = drawn_tensor(infos[1], [&](Index i) {
+    // The largest power of two, whose reciprocal is subnormal.
+    if (request.fill == "special" && i == 7)
+      return std::ldexp(1, std::ilogb(decode(infos[1].dtype, highest_bits(infos[1].dtype) - 1)));
     return ties ? std::ldexp(1, -static_cast<int>(random.below(6))) : sized(-7, -1, random);
   });
   const DType stored = infos[2].dtype;

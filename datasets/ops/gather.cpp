@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "opcts/core/axis_lists.hpp"
-#include "opcts/datasets/any_rank.hpp"
 #include "opcts/datasets/patterns.hpp"
+#include "opcts/datasets/ranked_tables.hpp"
 
 namespace opcts::datasets {
 namespace {
@@ -31,7 +31,7 @@ std::vector<Tensor> inputs(const FillRequest& request) {
 }  // namespace
 
 void add_gather(Registry<Dataset>& registry) {
-  Dataset dataset = any_rank_dataset(
+  Dataset dataset = moving_dataset(
       {
           .axes = {along_axis(),
                    {"indices", "3*2 scalar*2 1 8 17 33 2x3*2 5x1 2x1x4 0"},

@@ -13,7 +13,7 @@ void finish(Case& test, const Row& row) {
   const Dims shape = ranked_shape(test, row);
   test.set("shape", shape);
   if (test.op() == "batch_norm") return;
-  test.set("axis", picked_axis(row, shape.rank()));
+  set_axis(test, row, shape.rank());
   require_long_enough(
       test.op() == "layer_norm" ? LayerNorm::from(test).folding(shape) : Softmax::from(test).folding(shape),
       row);
@@ -26,11 +26,13 @@ std::vector<Tensor> softmax_inputs(const FillRequest& request) {
   const TensorInfo& info = request.signature.inputs[0];
   Random& random = request.random;
   const double level = with_random_sign(sized(8, 9, random), random);
+  // The second is a finite mask, as transformers add it.
+  constexpr std::array gaps{150, 10000};
   const Index length = Softmax::from(request.test).folding(info.shape).row_length();
   return {drawn_tensor(info, [&](Index) -> double {
     if (request.fill == "flat") return level / 64;
     const double near_zero = with_random_sign(sized(-3, 2, random), random);
-    if (request.fill == "large") return level + near_zero - (random.one_in(4) ? 150 : 0);
+    if (request.fill == "large") return level + near_zero - (random.one_in(4) ? random.pick(gaps) : 0);
     if (request.fill != "nonfinite") return near_zero;
     if (random.one_in(8 * length)) return random.one_in(2) ? NAN : INFINITY;
     if (random.one_in(3))

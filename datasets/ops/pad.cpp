@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "opcts/datasets/any_rank.hpp"
+#include "opcts/datasets/ranked_tables.hpp"
 #include "opcts/datasets/sliding_axes.hpp"
 
 namespace opcts::datasets {
@@ -63,7 +63,7 @@ Outline batch_outline(const std::string& border) {
 }  // namespace
 
 void add_pad(Registry<Dataset>& registry) {
-  Dataset pad = any_rank_dataset(
+  Dataset pad = moving_dataset(
       {
           .axes = {{"border",
                     "mode=constant*2 value=-7 value=100 value=0.3 value=-0 value=lowest value=highest "

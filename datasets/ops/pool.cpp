@@ -11,7 +11,7 @@ namespace opcts::datasets {
 namespace {
 
 // N, C and the last of four spatial extents, as many as the row's rank has.
-Dims ranked_shape(const Row& row) {
+Dims pooled_shape(const Row& row) {
   const auto [n, c, h, w] = row.image();
   const Index rank = row.number("rank", 4);
   if (rank == 3) return {n, c, w * h};
@@ -20,7 +20,7 @@ Dims ranked_shape(const Row& row) {
 }
 
 void finish_global(Case& test, const Row& row) {
-  test.set("shape", from_nchw(ranked_shape(row), test.layout()));
+  test.set("shape", from_nchw(pooled_shape(row), test.layout()));
 }
 
 // A row gives each list for a height and a width. A lone axis takes the width's, and further ones alternate.
@@ -38,7 +38,7 @@ Index occupied_windows(const SlidingAxis& axis, Index extent) {
 }
 
 void finish_windows(Case& test, const Row& row) {
-  Dims shape = ranked_shape(row);
+  Dims shape = pooled_shape(row);
   const int axes = shape.rank() - 2;
   for (const char* key : {"kernel", "stride", "dilation"}) {
     if (test.integers(key).size() > 1) test.set(key, for_axes(test.integers(key), axes));

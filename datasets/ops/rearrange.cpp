@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "opcts/datasets/any_rank.hpp"
+#include "opcts/datasets/ranked_tables.hpp"
 
 namespace opcts::datasets {
 namespace {
@@ -93,7 +93,7 @@ void finish_split(Case& test, const Row& row, Dims& shape) {
 void add_rearrange(Registry<Dataset>& registry) {
   registry.add(
       "slice",
-      any_rank_dataset(
+      moving_dataset(
           {
               .axes = {{"last", "all head tail middle even third reversed backwards"},
                        {"middle", "all*3 tail middle even reversed"},
@@ -106,7 +106,7 @@ void add_rearrange(Registry<Dataset>& registry) {
                        "dtype=u8:fill=distinct:shape=4294967311:start=4294967310:step=-3",
           },
           finish_slice));
-  Dataset transpose = any_rank_dataset(
+  Dataset transpose = moving_dataset(
       {
           .axes = {{"order", "reverse same last_two heads channels_last channels_first shuffled*3"}},
           // BERT's heads and keys, ShuffleNet's groups, and ViT's patches.
@@ -122,7 +122,7 @@ void add_rearrange(Registry<Dataset>& registry) {
                                            "shape=2x66x5x7:perm=0x2x3x1 shape=40x3x129:perm=2x1x0"}}));
   registry.add("transpose", std::move(transpose));
   registry.add("reshape",
-               any_rank_dataset(
+               moving_dataset(
                    {
                        .axes = {{"form", "flat same rows squeezed unsqueezed reversed*2 factored"}},
                        // VGG's flatten, BERT's heads, and YOLOv5's largest detection grid.
@@ -134,7 +134,7 @@ void add_rearrange(Registry<Dataset>& registry) {
                    finish_reshape));
   registry.add(
       "concat",
-      any_rank_dataset(
+      moving_dataset(
           {
               .axes = {along_axis(), {"others", other_parts}},
               // GoogLeNet's first inception module, ViT's class token, and U-Net's first skip connection.
@@ -146,7 +146,7 @@ void add_rearrange(Registry<Dataset>& registry) {
           finish_concat));
   registry.add(
       "split",
-      any_rank_dataset(
+      moving_dataset(
           {
               .axes = {along_axis(), {"others", other_parts}},
               // ShuffleNet V2's channels, and GPT-2's queries, keys and values.

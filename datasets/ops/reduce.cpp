@@ -28,7 +28,7 @@ void finish(Case& test, const Row& row) {
   const Dims shape = ranked_shape(test, row);
   test.set("shape", shape);
   if (Reduce::from(test).finds_index()) {
-    test.set("axis", picked_axis(row, shape.rank()));
+    set_axis(test, row, shape.rank());
     require_long_enough(Reduce::from(test).folding(shape), row);
   } else if (!test.has("axes")) {
     test.set("axes", picked_axes(row, shape.rank()));

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "opcts/datasets/any_rank.hpp"
 #include "opcts/datasets/patterns.hpp"
+#include "opcts/datasets/ranked_tables.hpp"
 #include "opcts/datasets/sum_fills.hpp"
 
 namespace opcts::datasets {
@@ -19,7 +19,6 @@ std::array<int, 3> resized_axes(const Case& test, int rank) {
 void finish(Case& test, const Row& row, Dims& shape) {
   const int rank = shape.rank();
   if (rank == 0) return;
-  shape = from_nchw(shape, test.layout());
   const std::string_view by = row.word("by");
   const std::array percents{row.number("wider"), row.number("taller"), row.number("deeper")};
   Reals factor(rank, 1);
@@ -59,7 +58,7 @@ std::vector<Tensor> inputs(const FillRequest& request) {
 }  // namespace
 
 void add_resize(Registry<Dataset>& registry) {
-  Dataset dataset = any_rank_dataset(
+  Dataset dataset = moving_dataset(
       {
           .axes =
               {{"filter",
