@@ -1,19 +1,29 @@
 """Runs a mutant through the cases that reach it, the likeliest first, and remembers what came of it."""
 
+import collections
 import hashlib
-import itertools
 import json
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
+from judge import Judge
 from mutants import Mutant
-from reach import DeviceProgram
-from trial import Ending, Program
+from reach import DeviceProgram, in_turns
+from trial import Ending
 
 # Enough programs for each element width or dtype of an operator.
 FIRST_PROGRAMS = 5
-# Per API. Only what many operators share is in more programs than this.
-MOST_PROGRAMS = 30
+FIRST_CASES = 400
+# Only what many operators share is in more programs than this. llvmpipe compiles faster than PoCL.
+MOST_PROGRAMS = {"gles": 90, "opencl": 30}
+
+
+@dataclass(frozen=True)
+class Effort:
+    # If not, only the first cases of the first programs, on the first API that has any.
+    is_thorough: bool
+    # Whether a miss from an earlier build, or from other cases of its program, stands.
+    trusts_old_misses: bool
 
 
 def digest_of(*parts: str) -> str:
@@ -36,78 +46,87 @@ class Memory:
 
 
 class Hunter:
-    def __init__(self, program: Program, programs: dict[str, list[DeviceProgram]], memory: Memory) -> None:
-        self.program = program
+    def __init__(self, judge: Judge, programs: dict[str, list[DeviceProgram]], memory: Memory) -> None:
+        self.judge = judge
         self.programs = programs
         self.memory = memory
+        # A miss stands until the fills, the references or the checks may have changed.
+        self.build = hashlib.sha256(judge.tool.read_bytes()).hexdigest()
         self.cases = {f"{api} {case}" for api in programs for one in programs[api] for case in one.cases}
-        # By file and row: a line's mutants tend to die in the same program.
-        self.last_killer: dict[tuple[str, int], DeviceProgram] = {}
+        # By file, the latest last: neighbouring mutants tend to die in the same case.
+        self.kills: dict[str, list[tuple[str, str]]] = collections.defaultdict(list)
 
-    def reaching(self, mutant: Mutant, api: str) -> Iterator[DeviceProgram]:
-        return (one for one in self.programs[api] if one.reaches(mutant.file, mutant.row))
+    def reaching(self, mutant: Mutant, api: str) -> list[DeviceProgram]:
+        """The kernels that share a line take turns."""
+        programs = [one for one in self.programs[api] if one.reaches(mutant.file, mutant.row)]
+        return in_turns(programs, lambda one: one.kernel)
 
     def is_reached(self, mutant: Mutant) -> bool:
-        return any(next(self.reaching(mutant, api), None) for api in self.programs)
+        return any(self.reaching(mutant, api) for api in self.programs)
 
-    def candidates(self, mutant: Mutant, is_thorough: bool) -> Iterator[list[DeviceProgram]]:
-        """In batches that each take one run. GLES is first, since llvmpipe compiles faster than PoCL."""
+    def candidates(self, mutant: Mutant, effort: Effort) -> list[DeviceProgram]:
+        chosen: list[DeviceProgram] = []
         for api in self.programs:
-            reaching = self.reaching(mutant, api)
-            first = list(itertools.islice(reaching, FIRST_PROGRAMS))
-            if not first:
-                continue
-            lead = self.last_killer.get((mutant.file, mutant.row), first[0])
-            lead = lead if lead.api == api else first[0]
-            yield [lead]
-            yield [one for one in first if one is not lead]
-            if not is_thorough:
-                return
-            for _ in range(FIRST_PROGRAMS, MOST_PROGRAMS, FIRST_PROGRAMS):
-                yield list(itertools.islice(reaching, FIRST_PROGRAMS))
+            if chosen and not effort.is_thorough:
+                break
+            most = MOST_PROGRAMS[api] if effort.is_thorough else FIRST_PROGRAMS
+            chosen += self.reaching(mutant, api)[:most]
+        # Each API's first programs come before the many that repeat them.
+        chosen = in_turns(chosen, lambda one: one.api, FIRST_PROGRAMS)
+        for api, case in self.kills[mutant.file][-3:]:
+            if lead := next((one for one in chosen if one.api == api and case in one.cases), None):
+                chosen.insert(0, chosen.pop(chosen.index(lead)))
+        return chosen
 
-    def hunt(self, mutant: Mutant, original: str, is_thorough: bool) -> Ending:
+    def hunt(self, mutant: Mutant, original: str, effort: Effort) -> Ending:
         text = mutant.apply(original)
         key = digest_of(mutant.file, text)
         # A kill stands for as long as its case is in the level.
         if self.memory.results.get(key) in self.cases:
-            return Ending.CAUGHT
+            return self.note_kill(mutant, self.memory.results[key])
         endings: dict[str, Ending] = {}
-        for batch in self.candidates(mutant, is_thorough):
-            if not batch or endings.get(batch[0].api) == Ending.UNCOMPILED:
+        for program in self.candidates(mutant, effort):
+            if endings.get(program.api) == Ending.UNCOMPILED:
                 continue
-            ending = self.run_batch(mutant, text, key, batch)
-            if ending == Ending.CAUGHT:
-                return ending
-            endings[batch[0].api] = ending
+            endings[program.api] = self.try_program(mutant, text, key, program, effort)
+            if endings[program.api] == Ending.CAUGHT:
+                return self.note_kill(mutant, self.memory.results[key])
         return Ending.UNCOMPILED if set(endings.values()) == {Ending.UNCOMPILED} else Ending.MISSED
 
-    def run_batch(self, mutant: Mutant, text: str, key: str, batch: list[DeviceProgram]) -> Ending:
-        api = batch[0].api
-        uncompiled = digest_of(key, api)
+    def note_kill(self, mutant: Mutant, kill: str) -> Ending:
+        api, case = kill.split()
+        self.kills[mutant.file].append((api, case))
+        return Ending.CAUGHT
+
+    def try_program(
+        self, mutant: Mutant, text: str, key: str, program: DeviceProgram, effort: Effort
+    ) -> Ending:
+        uncompiled = digest_of(key, program.api)
         if uncompiled in self.memory.results:
             return Ending.UNCOMPILED
-        keys = {one: digest_of(key, api, *one.cases) for one in batch}
-        untried = [one for one in batch if keys[one] not in self.memory.results]
-        if not untried:
+        cases = list(program.cases)[: None if effort.is_thorough else FIRST_CASES]
+        tried = digest_of(key, program.api, program.name, *(["all"] if len(cases) > FIRST_CASES else []))
+        miss = digest_of(self.build, *cases)
+        if self.memory.results.get(tried) == miss or (
+            effort.trusts_old_misses and tried in self.memory.results
+        ):
             return Ending.MISSED
-        outcome = self.program.run(api, [case for one in untried for case in one.cases], {mutant.file: text})
+        likely = [case for _, case in reversed(self.kills[mutant.file]) if case in program.cases]
+        outcome = self.judge.run(program.api, [*dict.fromkeys([*likely, *cases])], {mutant.file: text})
         if outcome.ending == Ending.CAUGHT:
-            self.memory.store(key, f"{api} {outcome.case}")
-            self.last_killer[mutant.file, mutant.row] = next(
-                one for one in untried if outcome.case in one.cases
-            )
+            self.memory.store(key, f"{program.api} {outcome.case}")
         elif outcome.ending == Ending.UNCOMPILED:
             self.memory.store(uncompiled, outcome.ending)
         else:
-            for one in untried:
-                self.memory.store(keys[one], Ending.MISSED)
+            self.memory.store(tried, miss)
         return outcome.ending
 
     def require_sound(self) -> None:
         """A case that fails with no mutant would kill them all."""
+        kills = sorted({kill for kills in self.kills.values() for kill in kills})
         for api in self.programs:
-            kills = self.cases.intersection(self.memory.results.values())
-            cases = [kill.removeprefix(api + " ") for kill in sorted(kills) if kill.startswith(api + " ")]
-            if cases and (control := self.program.run(api, cases, {})).ending == Ending.CAUGHT:
-                raise RuntimeError(f"{control.case} fails on {api} with no mutant")
+            cases = [case for on, case in kills if on == api and f"{api} {case}" not in self.memory.results]
+            if cases and (control := self.judge.run(api, cases, {})).ending != Ending.MISSED:
+                raise RuntimeError(f"{control.case} does not pass on {api} even with no mutant")
+            for case in cases:
+                self.memory.store(f"{api} {case}", "passes")

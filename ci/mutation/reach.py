@@ -3,13 +3,30 @@
 Each line gets a mark. A line is reached if its mark is still in a called function after preprocessing.
 """
 
+import collections
 import functools
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
+
+Item = TypeVar("Item")
+# What the drivers' own preprocessors define, of the names that kernels ask about.
+PREDEFINED = {"gles": "-DGL_ES", "opencl": "-D__ENDIAN_LITTLE__"}
+
+
+def in_turns(items: Iterable[Item], group_of: Callable[[Item], str], at_once: int = 1) -> list[Item]:
+    """The first of each group, then the second of each, and so on."""
+    seen: collections.Counter[str] = collections.Counter()
+
+    def turn_of(item: Item) -> int:
+        seen[group_of(item)] += 1
+        return (seen[group_of(item)] - 1) // at_once
+
+    return sorted(items, key=turn_of)
 
 
 def mark_of(file: str, row: int | str) -> str:
@@ -57,14 +74,23 @@ def called_words(code: str) -> set[str]:
 @dataclass(eq=False)
 class DeviceProgram:
     api: str
+    # The file that holds its entry point.
+    kernel: str
+    name: str
     source: str
     options: list[str]
-    cases: list[str]
+    # An ordered set.
+    cases: dict[str, None]
+
+    @functools.cached_property
+    def marks_in_source(self) -> set[str]:
+        return set(re.findall(r"LINE_\w+", self.source))
 
     @functools.cached_property
     def marks(self) -> set[str]:
         # -dU lists the macros that were used. GLSL's own directives are errors here, and do no harm.
-        command = ["cpp", "-undef", "-P", "-dU", *(word for word in self.options if word.startswith("-D"))]
+        defines = [word for word in self.options if word.startswith("-D")]
+        command = ["cpp", "-undef", "-P", "-dU", PREDEFINED[self.api], *defines]
         output = subprocess.run(
             command, input=self.source, capture_output=True, text=True, check=False
         ).stdout
@@ -74,7 +100,7 @@ class DeviceProgram:
         return called_words(code) | {mark for name, marks in macros if name in used for mark in marks.split()}
 
     def reaches(self, file: str, row: int) -> bool:
-        return mark_of(file, row) + " " in self.source.replace("@", " ") and mark_of(file, row) in self.marks
+        return mark_of(file, row) in self.marks_in_source and mark_of(file, row) in self.marks
 
 
 def list_programs(
@@ -87,6 +113,7 @@ def list_programs(
         subprocess.run([tool, api, kernels, out, *operators], check=True)
         programs = []
         for path in Path(out).glob("*.source"):
-            options, *cases = path.with_suffix(".cases").read_text().splitlines()
-            programs.append(DeviceProgram(api, path.read_text(), options.split(), cases))
-    return sorted(programs, key=lambda program: (-len(program.cases), program.cases[0], program.source))
+            kernel, name, options, *names = path.with_suffix(".cases").read_text().splitlines()
+            cases = dict.fromkeys(in_turns(names, lambda case: case.split(":")[0]))
+            programs.append(DeviceProgram(api, kernel, name, path.read_text(), options.split(), cases))
+    return sorted(programs, key=lambda program: (-len(program.cases), program.name))

@@ -6,20 +6,18 @@ Fails if a survivor has no reason in tests/faults/survivors, or if a reason ther
 
 import argparse
 import collections
+import contextlib
 import enum
-import os
 import sys
 import tempfile
 from pathlib import Path
 
-from hunt import Hunter, Memory
+from hunt import Effort, Hunter, Memory
+from judge import Judge, use_threadless_drivers
 from mutants import Mutant, mutants_of
 from reach import list_programs
 from survivors import Key, Label, read_labels
-from trial import APIS, ROOT, Ending, Program, apis_of, kernel_files, path_of
-
-# For a batch of programs. A mutant that takes longer hangs.
-CPU_SECONDS = 20
+from trial import APIS, ROOT, Ending, apis_of, kernel_files, path_of
 
 
 class Fate(enum.StrEnum):
@@ -38,7 +36,7 @@ class Parser(argparse.ArgumentParser):
         return arg_line.split()
 
 
-def parse_options() -> argparse.Namespace:
+def parse_options(words: list[str]) -> argparse.Namespace:
     parser = Parser(description=__doc__, fromfile_prefix_chars="@")
     parser.add_argument(
         "files", nargs="*", default=["*"], help="names or patterns, such as tuned/* (default: all)"
@@ -47,19 +45,26 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--operators", nargs="+", default=[], help="use only these operators' cases")
     parser.add_argument("--share", type=float, default=1, help="of the mutants, to sample (default: 1)")
     parser.add_argument("--seed", type=int, default=1, help="of the sample")
+    parser.add_argument(
+        "--held-out",
+        type=float,
+        metavar="SHARE",
+        help="run instead this share of the mutants outside the sample, drawn with the next seed",
+    )
     parser.add_argument("--api", choices=APIS, action="append", help="default: both")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
     parser.add_argument("--cache", type=Path, help="a file of results, so that a rerun does only what is new")
     parser.add_argument("--shallow", action="store_true", help="give each mutant only its first programs")
     parser.add_argument("--least", type=float, default=0, metavar="PERCENT", help="fail below this score")
-    return parser.parse_args()
+    return parser.parse_args(words)
 
 
 def fate_of(hunter: Hunter, mutant: Mutant, original: str, label: Label | None, is_shallow: bool) -> Fate:
     if not hunter.is_reached(mutant):
         return Fate.UNREACHED
     is_equivalent = label is not None and label.is_equivalent
-    ending = hunter.hunt(mutant, original, is_thorough=not (is_shallow or is_equivalent))
+    effort = Effort(is_thorough=not (is_shallow or is_equivalent), trusts_old_misses=label is not None)
+    ending = hunter.hunt(mutant, original, effort)
     if ending == Ending.MISSED:
         return Fate.EQUIVALENT if is_equivalent else Fate.SURVIVED
     return Fate.KILLED if ending == Ending.CAUGHT else Fate.UNCOMPILED
@@ -81,18 +86,28 @@ def print_table(tallies: dict[str, Tally]) -> None:
         print(f"| {file} | " + " | ".join(str(tally[fate]) for fate in Fate) + f" | {score} |")
 
 
-def score(options: argparse.Namespace) -> bool:
+def chosen_files(options: argparse.Namespace) -> dict[str, str]:
     def is_among(file: str, patterns: list[str]) -> bool:
         return any(path_of(file).match(pattern) for pattern in patterns)
 
-    files = kernel_files()
-    files = {
-        f: text
-        for f, text in files.items()
-        if is_among(f, options.files) and not is_among(f, options.left_out)
+    return {
+        file: text
+        for file, text in kernel_files().items()
+        if is_among(file, options.files) and not is_among(file, options.left_out)
     }
+
+
+def is_chosen(mutant: Mutant, options: argparse.Namespace) -> bool:
+    is_sampled = mutant.is_drawn(options.seed, options.share)
+    if options.held_out is None:
+        return is_sampled
+    return not is_sampled and mutant.is_drawn(options.seed + 1, options.held_out)
+
+
+def score(options: argparse.Namespace, judge: Judge) -> bool:
+    files = chosen_files(options)
     mutants = [mutant for file, text in files.items() for mutant in mutants_of(file, text)]
-    sample = [mutant for mutant in mutants if mutant.is_drawn(options.seed, options.share)]
+    sample = [mutant for mutant in mutants if is_chosen(mutant, options)]
     if not sample:
         sys.exit("no mutant is selected")
     labels = read_labels()
@@ -106,7 +121,7 @@ def score(options: argparse.Namespace) -> bool:
     ]
     lister = options.build / "tests" / "faults" / "list_programs"
     programs = {api: list_programs(lister, api, files, options.operators) for api in apis}
-    hunter = Hunter(Program(options.build / "opcts", CPU_SECONDS), programs, Memory(options.cache))
+    hunter = Hunter(judge, programs, Memory(options.cache))
     tallies: dict[str, Tally] = collections.defaultdict(Tally)
     fates: dict[Key, set[Fate]] = collections.defaultdict(set)
     for mutant in sample:
@@ -133,13 +148,11 @@ def score(options: argparse.Namespace) -> bool:
 
 
 def main() -> int:
-    options = parse_options()
-    # Keeps thousands of broken programs out of the user's caches.
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ |= {"POCL_CACHE_DIR": cache, "MESA_SHADER_CACHE_DISABLE": "true"}
-        # Small cases run faster on one thread.
-        os.environ |= {"LP_NUM_THREADS": "0", "POCL_MAX_PTHREAD_COUNT": "1"}
-        return 0 if score(options) else 1
+    options = parse_options(sys.argv[1:])
+    judge = Judge(options.build / "tests" / "faults" / "judge_kernels")
+    with tempfile.TemporaryDirectory() as cache, contextlib.closing(judge):
+        use_threadless_drivers(cache)
+        return 0 if score(options, judge) else 1
 
 
 if __name__ == "__main__":

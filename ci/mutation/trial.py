@@ -1,6 +1,7 @@
 """Runs the real program with one kernel file replaced, and says what came of it."""
 
 import enum
+import functools
 import json
 import re
 import resource
@@ -14,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 APIS = ("gles", "opencl")
 # Far off: a hang is found by CPU time, because a busy machine would turn a clock's limit into false catches.
 CLOCK_SECONDS = 900
+CPU_SECONDS = 120
 
 
 class Ending(enum.StrEnum):
@@ -38,6 +40,7 @@ def kernel_files() -> dict[str, str]:
     return {path.name: path.read_text() for path in paths}
 
 
+@functools.cache
 def path_of(file: str) -> Path:
     return next((ROOT / "kernels").rglob(file), Path(file))
 
@@ -66,7 +69,6 @@ def outcome_of(results: Path) -> Outcome:
 @dataclass(frozen=True)
 class Program:
     path: Path
-    cpu_seconds: int = 120
 
     def run(self, api: str, cases: Sequence[str], replaced: Mapping[str, str]) -> Outcome:
         """Runs filters or cases up to the first failure. `replaced` gives kernel text by file name."""
@@ -98,5 +100,5 @@ class Program:
             return outcome
 
     def limit_resources(self) -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (self.cpu_seconds, self.cpu_seconds))
+        resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -8,6 +8,10 @@ add_executable(list_programs list_programs.cpp)
 target_link_libraries(list_programs PRIVATE opcts::gpu opcts::datasets)
 opcts_compile_options(list_programs)
 
+add_executable(judge_kernels judge_kernels.cpp)
+target_link_libraries(judge_kernels PRIVATE opcts::gpu opcts::fixtures opcts::runner)
+opcts_compile_options(judge_kernels)
+
 set(apis --api opencl)
 if(OPCTS_GLES)
   list(APPEND apis --api gles)
@@ -21,8 +25,11 @@ foreach(entries IN LISTS families)
                    --program $<TARGET_FILE:opcts> ${apis} ${entries})
 endforeach()
 
+add_test(NAME "faults: every kernel file is in a sample of mutants"
+         COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/ci/mutation/samples.py)
+
 # Every survivor of these files has a reason, and a mutant's place in the sample depends on its own line alone.
 add_test(NAME "faults: a sample of mutants dies"
-         COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/ci/mutation/score.py @samples/base.args
-                 --share 0.06 --least 0 --build ${PROJECT_BINARY_DIR} ${apis}
+         COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/ci/mutation/score.py @samples/portable.args
+                 --share 0.03 --least 0 --build ${PROJECT_BINARY_DIR} ${apis}
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

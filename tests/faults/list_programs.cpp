@@ -1,6 +1,7 @@
 // list_programs API KERNEL_DIR OUT [OPERATOR...]: for each program N that the quick level builds on the API's
-// device, writes OUT/N.source, and OUT/N.cases with the build options and then the cases that run it, one a
-// line. ci/mutation learns from these which cases reach a line of a kernel.
+// device, writes OUT/N.source and OUT/N.cases. The lines of the latter are the kernel's file, the program's
+// key, the build options, and then the cases that run it. ci/mutation learns from these which cases reach a
+// line of a kernel.
 
 #include <fmt/os.h>
 
@@ -15,6 +16,7 @@ namespace opcts::gpu {
 namespace {
 
 struct Program {
+  std::string file;
   ProgramSource source;
   std::vector<std::string> cases;
 };
@@ -36,7 +38,7 @@ void list_programs(const std::string& api, const KernelLibrary& library, const s
     datasets::for_each_case(op, datasets::Level::quick, catalog(api), [&](const Case& test) {
       for (const Launch& launch : launches_of(test, target)) {
         Program& program = programs[launch.program_key()];
-        if (program.cases.empty()) program.source = program_source(launch, target.api, library);
+        if (program.cases.empty()) program = {launch.file, program_source(launch, target.api, library)};
         program.cases.push_back(test.name());
       }
     });
@@ -44,7 +46,8 @@ void list_programs(const std::string& api, const KernelLibrary& library, const s
   for (int number = 0; const auto& [key, program] : programs) {
     const std::string stem = fmt::format("{}/{}", out, number++);
     fmt::output_file(stem + ".source").print("{}", program.source.text);
-    fmt::output_file(stem + ".cases").print("{}\n{}\n", program.source.options, join(program.cases, "\n"));
+    fmt::output_file(stem + ".cases")
+        .print("{}\n{}\n{}\n{}\n", program.file, key, program.source.options, join(program.cases, "\n"));
   }
 }
 
