@@ -30,7 +30,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN build EXCLUDE)
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/opcts-config.cmake.in opcts-config.cmake @ONLY)
-write_basic_package_version_file(opcts-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(opcts-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/opcts-config.cmake ${PROJECT_BINARY_DIR}/opcts-config-version.cmake
         DESTINATION ${config_folder})
 

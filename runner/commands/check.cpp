@@ -11,6 +11,7 @@
 #include "opcts/runner/vectors/accuracy_words.hpp"
 #include "opcts/runner/vectors/manifest.hpp"
 #include "opcts/runner/vectors/stored_output.hpp"
+#include "opcts/runner/version.hpp"
 
 namespace opcts::runner {
 namespace {
@@ -85,27 +86,51 @@ class CheckVectors : public Command {
   /// The expected outputs are computed again, so that nothing in the folder can loosen the verdict.
   fixtures::Verdict judge(const Case& test, const Manifest::Entry& entry) const try {
     fixtures::require_host_memory(fixtures::host_bytes_for(test.signature()));
-    const std::vector<datasets::Round> rounds = datasets::rounds_of(test);
-    if (rounds.size() != entry.vectors.size()) refuse_other_data(test);
+    if (is_own_version() && datasets::rounds_of(test).size() != entry.vectors.size()) refuse_other_data(test);
+    if (entry.vectors.empty()) refuse_other_data(test);
     fixtures::Verdict verdict{.configuration = Configuration{.accuracy = accuracy_}};
-    for (std::size_t i = 0; i < rounds.size() && verdict.status == Status::pass; ++i) {
-      const fixtures::Vectors data = fixtures::make_vectors(test, rounds[i], manifest_.seed, accuracy_);
-      if (input_digest(data.inputs) != entry.vectors[i].digest) refuse_other_data(test);
+    for (const Manifest::Vector& vector : entry.vectors) {
+      const fixtures::Vectors data =
+          fixtures::make_vectors(test, vector.round, inputs_of(test, vector), accuracy_);
       for (std::size_t output = 0; output < data.expected.size(); ++output) {
         const std::string& name = test.contract().outputs[output];
-        judge_file(fs::path(folder_) / entry.vectors[i].folder / (name + ".npy"), name, data.expected[output],
-                   data.tolerances[output], verdict);
+        judge_file(file_of(vector, name), name, data.expected[output], data.tolerances[output], verdict);
       }
-      if (verdict.status != Status::pass) verdict.failed_round = rounds[i];
+      if (verdict.status == Status::pass) continue;
+      verdict.failed_round = vector.round;
+      break;
     }
     return verdict;
   } catch (const Unsupported& lack) {
     return {.status = Status::skip, .reason = lack.what()};
   }
 
+  bool is_own_version() const { return manifest_.suite_version == suite_version(); }
+
+  fs::path file_of(const Manifest::Vector& vector, const std::string& tensor) const {
+    return fs::path(folder_) / vector.folder / (tensor + ".npy");
+  }
+
+  /// Another version of the suite may have generated other data, so then the exported files come first.
+  std::vector<Tensor> inputs_of(const Case& test, const Manifest::Vector& vector) const {
+    const std::vector<TensorInfo> infos = test.signature().inputs;
+    std::vector<Tensor> inputs;
+    for (std::size_t i = 0; !is_own_version() && i < infos.size(); ++i) {
+      const fs::path path = file_of(vector, test.contract().inputs[i]);
+      if (fs::exists(path)) inputs.push_back(npy::Reader(path).read(infos[i]));
+    }
+    const auto is_exported = [&] {
+      return inputs.size() == infos.size() && input_digest(inputs) == vector.digest;
+    };
+    if (!is_exported()) inputs = datasets::make_inputs(test, vector.round, manifest_.seed);
+    if (!is_exported()) refuse_other_data(test);
+    return inputs;
+  }
+
   [[noreturn]] void refuse_other_data(const Case& test) const {
     refuse(
-        "{} holds other inputs for {} than this program generates: check it with opcts {}, or export again",
+        "{} was exported with other inputs for {} than this program generates: put back the input files that "
+        "opcts {} wrote, or export again",
         folder_, test.name(), manifest_.suite_version);
   }
 

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -51,6 +52,12 @@ class Requests {
   LineReader reader_;
   std::vector<std::string> names_;
 };
+
+/// A driver on the CPU gains nothing from batches, and without them its output is tied to single cases.
+int default_batch(const DeviceInfo& device) {
+  // A simulator may call itself both.
+  return device.is_gpu && std::ranges::count(device.capabilities, "cpu") == 0 ? max_batch : 1;
+}
 
 void serve(Session& session, std::size_t batch, protocol::Progress& progress) {
   Requests requests;
@@ -106,8 +113,7 @@ class Worker : public Command {
       send({{.refusal = error.what()}});
       return ExitCode::could_not_run;
     }
-    // A CPU's driver gains nothing from batches, and without them its output is tied to single cases.
-    if (batch_ == 0) batch_ = session->device().is_gpu ? max_batch : 1;
+    if (batch_ == 0) batch_ = default_batch(session->device());
     if (send({{.device = session->device()}}))
       serve(*session, batch_, *static_cast<protocol::Progress*>(shared));
     return ExitCode::as_expected;

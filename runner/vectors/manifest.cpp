@@ -78,7 +78,8 @@ Json write_vector(const fs::path& root, const std::string& folder, const Contrac
 Manifest::Entry entry_of(const Json& json) {
   Manifest::Entry entry{json.at("case")};
   for (const Json& vector : json.at("vectors"))
-    entry.vectors.push_back({vector.at("folder"), vector.at("digest")});
+    entry.vectors.push_back(
+        {vector.at("folder"), vector.at("digest"), {vector.at("fill"), vector.at("run")}});
   return entry;
 }
 

@@ -17,6 +17,7 @@ struct Manifest {
     std::string folder;
     /// By input_digest().
     std::string digest;
+    datasets::Round round;
   };
   struct Entry {
     std::string case_name;
@@ -29,7 +30,7 @@ struct Manifest {
   std::vector<Entry> entries;
 };
 
-/// Lets `check` tell whether it generates the inputs that `export` did.
+/// Lets `check` tell whether it has the inputs that `export` wrote.
 std::string input_digest(std::span<const Tensor> inputs);
 
 /// Writes a folder case by case. It has no manifest until finish(), so a part is never taken for the whole.

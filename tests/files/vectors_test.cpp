@@ -92,6 +92,24 @@ for path in glob.glob('v/*/*/*.expected.npy'):
   check_could_not_run(here.opcts({"check", "v", "deconv"}), "matches no case");
 }
 
+TEST_CASE("vectors of a version that generated other data are judged on their stored inputs") {
+  const Workspace here;
+  check_exit(here.opcts({"export", deconv + ":fill=exact", "--seed", "7", "--out", "v"}), 0);
+  numpy(here, R"(
+import json
+manifest = json.load(open('v/manifest.json'))
+json.dump(manifest | {'seed': 1, 'suite_version': '0.1.0'}, open('v/manifest.json', 'w'))
+folder = 'v/deconv/000001-exact/'
+np.save(folder + 'output.npy', np.load(folder + 'output.expected.npy'))
+)");
+  check_exit(here.opcts({"check", "v"}), 0);
+  // Only the exact fill's rule rejects so small an error.
+  numpy(here, "p = 'v/deconv/000001-exact/output.npy'; np.save(p, np.load(p) * np.float32(1 + 2**-23))");
+  check_exit(here.opcts({"check", "v"}), 1);
+  std::filesystem::remove(here.path("v/deconv/000001-exact/input.npy"));
+  check_could_not_run(here.opcts({"check", "v"}), "put back the input files that opcts 0.1.0 wrote");
+}
+
 TEST_CASE("check refuses a folder that it cannot trust") {
   const Workspace here;
   check_could_not_run(here.opcts({"check", "v"}), "a folder that export wrote");
