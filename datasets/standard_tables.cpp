@@ -30,6 +30,23 @@ std::vector<Table> program_tables(const std::vector<Axis>& axes) {
   };
 }
 
+// A read that is dropped changes no result. But host memory lies between pages that fault, and in these
+// tensors one row, plane or pixel too many reaches them.
+Table fenced_table(const std::vector<Axis>& axes) {
+  const std::vector<Axis> fenced{{"wide",
+                                  "layout=nchw:c=3:h=3:w=2403 layout=nchw:c=3:h=3:w=2404 "
+                                  "layout=nhwc:c=2403:h=3:w=3 layout=nhwc:c=2404:h=3:w=3"},
+                                 {"n", "1"},
+                                 {"rank", "4"},
+                                 {"memory", "host"},
+                                 {"padding", "auto"},
+                                 {"view", "none"},
+                                 {"margins", "none"},
+                                 {"cut", "none"},
+                                 {"runs", "1"}};
+  return {"fenced", ahead_of(fenced, axes), false, {0, medium}, {40, medium}};
+}
+
 }  // namespace
 
 Table side_table(std::string name, Index quick_rows, Work limit, std::vector<Axis> axes) {
@@ -51,6 +68,7 @@ std::vector<Table> standard_tables(const Outline& outline) {
       {"thin", ahead_of({{"thin", outline.thin}, {"runs", "1"}}, axes), false, {0, thin}, {60, thin}},
       {"layers", {{"layer", outline.layers}, {"runs", "1"}}, false, {0, {4e5, 8e6}}, {12, {4e7, 2e9}}},
   };
+  tables.push_back(fenced_table(axes));
   for (Table& table : program_tables(axes)) tables.push_back(std::move(table));
 
   Table large{"large", {{"size", outline.large}}};

@@ -24,8 +24,8 @@ struct Outline {
   std::string large;
 };
 
-/// The table of all pairs, then those of empty and thin tensors, of driver settings that cost a program each,
-/// of layers, and of the large level.
+/// The table of all pairs, then those of empty and thin tensors, of layers, of wide tensors in host memory,
+/// of driver settings that cost a program each, and of the large level.
 std::vector<Table> standard_tables(const Outline& outline);
 
 /// A table beside those, for shapes that need more work than the usual limit or that one variant calls for.

@@ -26,6 +26,8 @@ void add_deconv_upsample(Registry<Dataset>& registry) {
                                 {"stride", "1 2*2 1x2 3x2"},
                                 {"pad", "0 2 2x1x0x3"},
                                 {"inner_border", "0*2 1 0x1"}}));
+  // Images shorter than a vector.
+  tables.push_back(tuned_table("staged", 16, {{"n", "2 3"}, {"w", "1 2 3"}, {"stride", "1 1x2"}}));
   registry.add("deconv_upsample", {std::move(tables), finish});
 }
 

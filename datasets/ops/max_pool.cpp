@@ -34,6 +34,8 @@ void add_max_pool(Registry<Dataset>& registry) {
                                 {"ceil", "0 1"},
                                 {"index", "image tensor plane"}};
   for (const char* variant : {"quads", "vector"}) tables.push_back(tuned_table(variant, 24, quads));
+  // Windows that fit one of the kernel's squares along one axis only.
+  tables.push_back(tuned_table("quads", 8, {{"kernel", "2x3 3x2 3x4 4x3"}, {"image", "c=5:h=7:w=9"}}));
   registry.add("max_pool", {std::move(tables), finish});
 }
 

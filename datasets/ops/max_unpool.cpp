@@ -92,6 +92,14 @@ void add_max_unpool(Registry<Dataset>& registry) {
                                 {"index", "image tensor plane"},
                                 {"targets", "window*4 anywhere repeated"},
                                 {"resize", "taller=0*4 taller=1 taller=-1:wider=-1"}}));
+  // Images shorter than a vector, of which some have an index outside the image and some have none.
+  tables.push_back(tuned_table("staged", 32,
+                               {{"n", "2 3"},
+                                {"c", "1 2"},
+                                {"w", "1 2 3"},
+                                {"kernel", "1 1x2"},
+                                {"index", "tensor*3 image"},
+                                {"targets", "anywhere*3 window"}}));
   registry.add("max_unpool", {std::move(tables), finish, inputs});
 }
 

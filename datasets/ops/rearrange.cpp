@@ -120,6 +120,9 @@ void add_rearrange(Registry<Dataset>& registry) {
                                          {{"squares",
                                            "shape=64x128 shape=65x33 shape=3x31x70:perm=0x2x1 "
                                            "shape=2x66x5x7:perm=0x2x3x1 shape=40x3x129:perm=2x1x0"}}));
+  // Rows so wide that one too many lies outside the memory.
+  transpose.tables.push_back(
+      tuned_table("tiles", 4, {{"rows", "shape=5x4801:memory=host:padding=auto:view=none"}}));
   registry.add("transpose", std::move(transpose));
   registry.add("reshape",
                moving_dataset(

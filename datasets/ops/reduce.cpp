@@ -79,6 +79,11 @@ void add_reduce(Registry<Dataset>& registry) {
       // Few rows, which are summed in pieces first.
       tables.push_back(tuned_table(
           "teams", 4, ranked_axes({{"row", "rank=1:w=32772:along=0 rank=2:h=1030:w=36:along=0"}})));
+      // Rows so wide that one too many lies outside the memory.
+      tables.push_back(tuned_table(
+          "teams", 6,
+          ranked_axes({{"row", crossed("along=0 along=1",
+                                       "rank=2:h=5:w=2404:memory=host:padding=auto:view=none")}})));
     }
     registry.add(reduce_operators()[i], {std::move(tables), finish, inputs});
   }

@@ -30,14 +30,14 @@ void finish(Case& test, const Row& row, Dims& shape) {
     if (percents[i] == 100 || shape[axis] == 0) continue;
     shape[axis] = std::max(shape[axis], ceil_div(100, percents[i]));
     factor[axis] = static_cast<float>(percents[i]) / 100;
-    size[axis] = (shape[axis] * percents[i] + 50) / 100;
+    size[axis] = (shape[axis] * percents[i] + (by == "longer" ? 99 : 50)) / 100;
     // Corners then lie a power of two apart, so that their ties must round the right way.
     if (by == "corners") size[axis] = (shape[axis] - 1) * (i == 0 ? 4 : 2) + 1;
     roi[axis] = static_cast<float>(row.number("from", 0) + 5 * i * row.number("skew", 0)) / 100;
     roi[rank + axis] = static_cast<float>(row.number("to", 100)) / 100;
   }
   if (by != "factor") test.set("size", size);
-  if (by == "factor" || by == "both") test.set("factor", factor);
+  if (by == "factor" || by == "both" || by == "longer") test.set("factor", factor);
   if (!row.word("from").empty()) test.set("roi", roi);
 }
 
@@ -89,7 +89,15 @@ void add_resize(Registry<Dataset>& registry) {
   std::vector<Axis> images = dataset.tables[0].axes;
   images.insert(images.begin(),
                 {{"c", "3 8 12 19"}, {"rank", "4"}, {"deeper", "100"}, {"layout", "nchw nhwc"}});
-  dataset.tables.push_back(tuned_table("pixels", 32, std::move(images)));
+  dataset.tables.push_back(tuned_table("pixels", 32, images));
+  // A size that is rounded up, and keeps its factor, puts the last sample past the input's end.
+  images.insert(images.begin(),
+                {{"filter", "mode=linear*3 mode=nearest mode=cubic mode=cubic:exclude_outside=1"},
+                 {"by", "longer"},
+                 {"mapping", "coordinates=tf_half_pixel*3 coordinates=half_pixel"},
+                 {"wider", "110 30"},
+                 {"taller", "105 30"}});
+  dataset.tables.push_back(side_table("past the end", 40, {16e3, 8e4}, std::move(images)));
   dataset.inputs = inputs;
   registry.add("resize", std::move(dataset));
 }

@@ -1,4 +1,5 @@
-#include <cstdlib>
+#include <sys/mman.h>
+
 #include <cstring>
 
 #include "opcts/gpu/opencl/transfers.hpp"
@@ -48,23 +49,44 @@ class MappedBuffer : public Buffer {
   cl::Buffer buffer_;
 };
 
+/// Whole pages, which let a driver use the memory in place, between fences that fault. So a device that
+/// shares the host's address space cannot read far outside a buffer unnoticed, even if it drops what it read.
+class FencedPages {
+ public:
+  explicit FencedPages(std::size_t bytes)
+      : size_(bytes + 2 * fence),
+        start_(mmap(nullptr, size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
+    if (start_ == MAP_FAILED) throw std::bad_alloc();
+    if (mprotect(data(), bytes, PROT_READ | PROT_WRITE) == 0) return;
+    munmap(start_, size_);
+    throw std::bad_alloc();
+  }
+  FencedPages(const FencedPages&) = delete;
+  FencedPages& operator=(const FencedPages&) = delete;
+  ~FencedPages() { munmap(start_, size_); }
+
+  void* data() const { return static_cast<std::byte*>(start_) + fence; }
+
+ private:
+  static constexpr std::size_t fence = 1 << 20;
+  std::size_t size_;
+  void* start_;
+};
+
 /// Each write makes a new buffer over host memory that already holds the data.
 class HostBackedBuffer final : public MappedBuffer {
  public:
   explicit HostBackedBuffer(Transfers& transfers) : MappedBuffer(transfers, {}) {}
 
   void write(std::span<const std::byte> bytes) override {
-    // Whole pages let a driver use the memory in place.
-    constexpr Index page = 4096;
-    std::unique_ptr<void, decltype(&std::free)> storage(
-        std::aligned_alloc(page, round_up(std::ssize(bytes), page)), &std::free);
-    if (!storage) throw std::bad_alloc();
-    std::memcpy(storage.get(), bytes.data(), bytes.size());
+    auto storage = std::make_unique<FencedPages>(bytes.size());
+    std::memcpy(storage->data(), bytes.data(), bytes.size());
     checked([&] {
       buffer_ = cl::Buffer(transfers_.queue().getInfo<CL_QUEUE_CONTEXT>(),
-                           CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes.size(), storage.get());
+                           CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes.size(), storage->data());
       // Only the driver knows when it has done with the memory.
-      buffer_.setDestructorCallback([](cl_mem, void* memory) { std::free(memory); }, storage.release());
+      buffer_.setDestructorCallback([](cl_mem, void* pages) { delete static_cast<FencedPages*>(pages); },
+                                    storage.release());
     });
   }
 };
