@@ -68,6 +68,12 @@ void add_col2im(Registry<Dataset>& registry) {
       {"stride", "1*2 2 1x3"},
       {"pad", "0 1 2x1x0x1"}};
   for (const char* variant : {"vector", "staged"}) tables.push_back(tuned_table(variant, 24, tiles));
+  // Rows so wide that one window too many lies outside the memory.
+  tables.push_back(tuned_table("staged", 3,
+                               {{"rows", "c=301:h=1:w=67:kernel=1x4:stride=1x3:dtype=f32:scale=1:zero=0"},
+                                {"memory", "host"},
+                                {"padding", "auto"},
+                                {"view", "none"}}));
   registry.add("col2im", {std::move(tables), finish, inputs});
 }
 

@@ -100,6 +100,16 @@ void add_max_unpool(Registry<Dataset>& registry) {
                                 {"kernel", "1 1x2"},
                                 {"index", "tensor*3 image"},
                                 {"targets", "anywhere*3 window"}}));
+  // Its count of placed inputs goes wrong unseen unless it then comes out as all of them. Many images make
+  // that likely: with about as many strays as a group has work-items, or with one input for each of two
+  // tiles.
+  tables.push_back(tuned_table(
+      "staged", 16,
+      {{"images",
+        "index=tensor:n=14:w=138*2 index=tensor:n=14:w=276*2 n=12:h=2:kernel=1x2048 n=1301:w=2:memory=host"},
+       {"kernel", "1"},
+       {"targets", "anywhere"},
+       {"dtype", "f32"}}));
   registry.add("max_unpool", {std::move(tables), finish, inputs});
 }
 
