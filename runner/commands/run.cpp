@@ -4,15 +4,13 @@
 #include "opcts/runner/execution/machine.hpp"
 #include "opcts/runner/execution/shrinking.hpp"
 #include "opcts/runner/execution/signals.hpp"
+#include "opcts/runner/execution/timeouts.hpp"
 #include "opcts/runner/ordered_tasks.hpp"
 #include "opcts/runner/results/tally.hpp"
 #include "opcts/runner/selection.hpp"
 
 namespace opcts::runner {
 namespace {
-
-constexpr double default_timeout = 60;
-constexpr double default_large_timeout = 1800;
 
 class Run : public Command {
  public:
@@ -30,7 +28,7 @@ class Run : public Command {
     arguments.option("--batch", "N",
                      "the most cases that a worker has on the device at once (default 128 on a GPU, else 1)",
                      batch_, 1, max_batch);
-    arguments.option("--timeout", "SECONDS", "for one case (default 60; 1800 at the large level)",
+    arguments.option("--timeout", "SECONDS", "for one case (default 60, and up to 1800 for a large one)",
                      policy_.timeout_seconds);
     arguments.option("--retries", "N", "further attempts at a failing case (default 2)", policy_.retries, 0,
                      100);
@@ -74,13 +72,13 @@ class Run : public Command {
       refuse("--resume needs --out, the folder of the run to finish");
     if (is_in_process_ && (jobs_ > 1 || batch_ > 1 || policy_.timeout_seconds > 0))
       refuse("--in-process has no workers, so it takes no --jobs, --batch or --timeout");
-    if (policy_.timeout_seconds == 0) {
+    has_timeout_ = policy_.timeout_seconds > 0;
+    if (!has_timeout_)
       policy_.timeout_seconds =
-          selection_.level == datasets::Level::large ? default_large_timeout : default_timeout;
-    }
+          selection_.level == datasets::Level::large ? most_default_timeout : least_default_timeout;
     std::vector<std::string> options = device_.words();
     if (seed_ != default_seed) options.insert(options.end(), {"--seed", std::to_string(seed_)});
-    if (policy_.timeout_seconds != default_timeout) {
+    if (has_timeout_ || policy_.timeout_seconds != least_default_timeout) {
       options.insert(options.end(), {"--timeout", fmt::format("{}", policy_.timeout_seconds)});
     }
     policy_.rerun = [tail = shell_line(options)](const std::string& name) {
@@ -92,7 +90,8 @@ class Run : public Command {
     if (is_in_process_) return in_this_process(device_, seed_);
     Index jobs = jobs_ > 0 ? jobs_ : default_jobs(selection_.level);
     if (selection.filters().empty()) jobs = std::min(jobs, std::ssize(selection.names()));
-    return start_workers(device_, seed_, {static_cast<int>(jobs), batch_, policy_.timeout_seconds});
+    return start_workers(device_, seed_,
+                         {static_cast<int>(jobs), batch_, policy_.timeout_seconds, !has_timeout_});
   }
 
   CaseQueue list_cases(const Selection& selection, const std::string& api, const Baseline& baseline,
@@ -157,6 +156,7 @@ class Run : public Command {
   int jobs_ = 0;
   int batch_ = 0;
   int shrink_seconds_ = 60;
+  bool has_timeout_ = false;
   bool is_in_process_ = false;
 };
 

@@ -62,6 +62,8 @@ struct WorkerOptions {
   /// The most cases that a worker has on the device at once; 0 leaves that to the worker.
   int batch = 0;
   double timeout_seconds = 0;
+  /// The user chose none, so a large case gets its default_timeout.
+  bool scales_timeout = false;
 };
 
 /// Starts worker processes at once, so that their drivers start while the caller lists its cases.

@@ -14,7 +14,7 @@ namespace {
 class WorkerPool final : public Executor {
  public:
   WorkerPool(const DeviceOptions& device, std::uint64_t seed, const WorkerOptions& options)
-      : crew_{device.words(), options.timeout_seconds} {
+      : crew_{device.words(), options.timeout_seconds, options.scales_timeout} {
     crew_.arguments.insert(crew_.arguments.end(),
                            {"--seed", std::to_string(seed), "--batch", std::to_string(options.batch)});
     for (int index = 0; index < options.jobs; ++index) slots_.emplace_back(crew_, index).prepare();

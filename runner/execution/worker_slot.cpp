@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "opcts/runner/execution/timeouts.hpp"
+
 namespace opcts::runner {
 namespace {
 
@@ -100,7 +102,8 @@ void WorkerSlot::advance(double seconds, std::vector<Attempt>& finished) {
   if (process_->has_hung_up()) return take_ending(process_->end(exit_seconds), finished);
   constexpr double silent_seconds = 0.1;
   if (waited_ > silent_seconds && has_turned_to_another_case()) waited_ = 0;
-  if (is_awaited && waited_ > timeout_seconds_) return take_ending(process_->end(0), finished);
+  if (is_awaited && waited_ > timeout_seconds_ && waited_ > allowed_seconds())
+    return take_ending(process_->end(0), finished);
   constexpr Index flood_bytes = 1 << 20;
   if (waited_ > silent_seconds && process_->untaken_output_bytes() > flood_bytes)
     collect_output(process_->output_bytes(), cases_begun());
@@ -162,7 +165,7 @@ void WorkerSlot::take_ending(const Ending& ending, std::vector<Attempt>& finishe
   } else {
     const protocol::Progress progress = process_->progress();
     const Index current = std::clamp<Index>(progress.current - answered_, 0, cases_begun() - 1);
-    Result result = result_of_death(under_way_[current], ending, timeout_seconds_);
+    Result result = result_of_death(under_way_[current], ending, allowed_seconds());
     if (progress.current >= answered_) result.variant = progress.variant.data();
     result.seconds = waited_;
     result.output = output_tail_;
@@ -171,6 +174,15 @@ void WorkerSlot::take_ending(const Ending& ending, std::vector<Attempt>& finishe
     finished.push_back({std::move(result), true, index_, end_batch(cases_begun(), current)});
   }
   forget_process();
+}
+
+double WorkerSlot::allowed_seconds() const {
+  double seconds = timeout_seconds_;
+  // A lower timeout was asked for by name.
+  if (!crew_.scales_timeout || seconds < crew_.timeout_seconds) return seconds;
+  for (Index i = cases_begun(); i-- > 0;)
+    seconds = std::max(seconds, default_timeout(Case::parse(under_way_[i])));
+  return std::ceil(seconds);
 }
 
 bool WorkerSlot::has_turned_to_another_case() {

@@ -12,6 +12,7 @@ namespace opcts::runner {
 struct Crew {
   std::vector<std::string> arguments;
   double timeout_seconds = 0;
+  bool scales_timeout = false;
   /// The first that any worker opened.
   std::optional<DeviceInfo> device;
   Canary canary;
@@ -64,6 +65,8 @@ class WorkerSlot {
   void take_ending(const Ending& ending, std::vector<Attempt>& finished);
   void fail_start(const std::string& cause);
   void forget_process();
+  /// For the cases that the worker has begun.
+  double allowed_seconds() const;
   /// Within a batch, since the last call. The timeout is for one case.
   bool has_turned_to_another_case();
   /// How many of the cases under way the worker has begun. The first always counts.

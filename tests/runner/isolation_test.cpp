@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "opcts/runner/execution/timeouts.hpp"
 #include "runner/rig.hpp"
 
 namespace opcts::testing {
@@ -43,6 +44,15 @@ TEST_CASE("a hang costs exactly its case, and its worker is killed") {
   check_contains(result.output, "waiting for a fence");
   check_contains(result.rerun, "--timeout 3");
   CHECK(kill(rig.wait_for_hang(), 0) != 0);
+}
+
+TEST_CASE("the default timeout grows with a case's work") {
+  const auto seconds = [](const std::string& name) { return runner::default_timeout(Case::parse(name)); };
+  const std::string layer = "deconv:shape=1x1024x28x28:kernel=2:stride=2:channels=512";
+  CHECK(seconds(shuffle_case(300)) == 60);
+  CHECK(seconds(layer + ":fill=exact") > 300);
+  CHECK(seconds(layer) == doctest::Approx(3 * seconds(layer + ":fill=exact")));
+  CHECK(seconds(layer + ":runs=4") == 1800);
 }
 
 TEST_CASE("an error code costs its case and not its worker") {
