@@ -70,7 +70,9 @@ Bounded Arithmetic::approximated(double value, double error, double ulps) const 
   // An inexact operand may put the result in another binade, so its ULP is taken at the largest.
   const double ulp =
       error == 0 ? spacing(working_, value) : relative_ulp_ * (std::abs(value) + error) + smallest_;
-  return result(value, error + ulps * ulp, 0);
+  // GLSL ES lets the rounding mode move a result by one more ULP, and Khronos's tests round each limit
+  // outwards.
+  return result(value, error + ulps * ulp, accuracy_.functions == Accuracy::Functions::glsl ? ulp : 0);
 }
 
 double Arithmetic::bound(const Bounded& number) const {

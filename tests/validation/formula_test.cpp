@@ -168,6 +168,21 @@ TEST_CASE("what is declared passes, and only there") {
             {.sums = Accuracy::Sums::narrow});
 }
 
+TEST_CASE("on GLES a function may be rounded outwards from its limit, inside a formula as at its end") {
+  const auto outermost_exp = [](float x, int further) {
+    const double exact = std::exp(double{x});
+    const double ulp = spacing(DType::f32, exact);
+    return static_cast<float>((std::floor(exact / ulp - 3 - 2 * std::abs(x)) - further) * ulp);
+  };
+  for (const int further : {0, 2}) {
+    CAPTURE(further);
+    const auto exp = [&](float x) { return std::abs(x) < 1 ? outermost_exp(x, further) : std::exp(x); };
+    const auto elu = [&](float x) { return x < 0 ? exp(x) - 1 : x; };
+    CHECK(passes("exp:shape=999:fill=real", each(exp), glsl) == (further == 0));
+    CHECK(passes("elu:shape=999:fill=real", each(elu), glsl) == (further == 0));
+  }
+}
+
 TEST_CASE("a sum of two must be rounded as declared") {
   check_legal("add:shape=3000", 2, [](Driver) { return each_pair(std::plus()); });
   const auto truncated = [](double a, double b) {
