@@ -82,6 +82,14 @@ void add_deconv(Registry<Dataset>& registry) {
        bias},
       {{"sum", "kernel=3:stride=2x1:pad=1:n=2:c=200:h=2:w=3 kernel=2x3:stride=3x1:c=371:h=2:w=2"}, bias});
   tables.insert(tables.end(), tiles.begin(), tiles.end());
+  // Each tile has its own code for infinite weights, and elsewhere that fill is rare.
+  for (Table table : tiles) {
+    table.name += " nonfinite";
+    table.axes.insert(table.axes.begin() + 1, {"fill", "nonfinite"});
+    table.quick.rows /= 4;
+    table.full.rows /= 4;
+    tables.push_back(std::move(table));
+  }
   // Images of more than one group's 256 cells.
   tables.push_back(side_table("narrow", 16, {6e4, 15e5},
                               {{"window",
