@@ -68,12 +68,14 @@ uint float_to_f16(float value) {
 #define PUT_OWN(word, mask, bits) \
   atomicAnd(word, ~(mask));       \
   atomicOr(word, (bits) & (mask))
-#define PUT_CONTENDED(word, mask, bits)                                       \
-  uint expected, seen = 0u;                                                   \
-  do {                                                                        \
-    expected = seen;                                                          \
+// The second gives way to a rival that stores the same element first. Retrying until each had won would take
+// thousands of rivals seconds, and a GPU's watchdog ends that.
+#define PUT_CONTENDED(word, mask, bits)                                          \
+  uint expected, seen = atomicOr(word, 0u);                                      \
+  do {                                                                           \
+    expected = seen;                                                             \
     seen = atomicCompSwap(word, expected, (seen & ~(mask)) | ((bits) & (mask))); \
-  } while (seen != expected)
+  } while (seen != expected && ((seen ^ expected) & (mask)) == 0u)
 
 #define STORE_U8(put, data, i, value) put(data[i >> 2], 0xffu << ((i & 3) * 8), value << ((i & 3) * 8))
 #define STORE_S8(put, data, i, value) STORE_U8(put, data, i, uint(value))

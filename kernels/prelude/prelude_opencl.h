@@ -55,20 +55,22 @@
 #endif
 
 // Stores an integer of up to 4 bytes that other work-items may store too, with no data race: it swaps the
-// whole word that holds it. Atomics are optional in the embedded profile.
+// whole word that holds it, and gives way to a rival that stores the element first, or thousands would take
+// seconds. Atomics are optional in the embedded profile.
 #if defined(__EMBEDDED_PROFILE__) && !defined(cl_khr_global_int32_base_atomics)
 #define STORE_CONTENDED(type, data, i, value) (data[i] = (type)(value))
 #else
-#define STORE_CONTENDED(type, data, i, value)                                                       \
-  do {                                                                                              \
-    const uindex_t place = (i), lanes = 4 / sizeof(type);                                           \
-    union { uint word; type lane[4 / sizeof(type)]; } next;                                         \
-    uint expected, seen = 0;                                                                        \
-    do {                                                                                            \
-      next.word = expected = seen;                                                                  \
-      next.lane[place % lanes] = (type)(value);                                                     \
-      seen = atomic_cmpxchg((volatile __global uint*)data + place / lanes, expected, next.word);    \
-    } while (seen != expected);                                                                     \
+#define STORE_CONTENDED(type, data, i, value)                                             \
+  do {                                                                                    \
+    const uindex_t place = (i), lanes = 4 / sizeof(type), own = place % lanes;            \
+    volatile __global uint* const word = (volatile __global uint*)data + place / lanes;   \
+    union { uint word; type lane[4 / sizeof(type)]; } seen, expected, next;               \
+    seen.word = atomic_add(word, 0);                                                      \
+    do {                                                                                  \
+      next.word = expected.word = seen.word;                                              \
+      next.lane[own] = (type)(value);                                                     \
+      seen.word = atomic_cmpxchg(word, expected.word, next.word);                         \
+    } while (seen.word != expected.word && seen.lane[own] == expected.lane[own]);         \
   } while (0)
 #endif
 

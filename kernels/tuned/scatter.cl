@@ -26,18 +26,19 @@
       int src_offset, int src_image
 
 // Indices may repeat, and then one value must win whole. In OpenCL C that takes an atomic exchange of the word
-// that holds element `i`; only a device that promises it for plain stores is spared that.
+// that holds element `i`; only a device that promises it for plain stores is spared that. A rival that
+// stores the element first ends the loop, or thousands would take seconds.
 #if CONTENDED
 #define PUT(space, base, i, value)                                                             \
   {                                                                                            \
     const int at = (i), shift = LANE_SHIFT(at % 4, ELEMENT_BYTES);                             \
     volatile space uint* word = (volatile space uint*)(base) + at / (4 / ELEMENT_BYTES);       \
     const uint others = ~(UINT_MAX >> (32 - 8 * ELEMENT_BYTES) << shift);                      \
-    uint expected, found = 0;                                                                  \
+    uint expected, found = atomic_add(word, 0);                                                \
     do {                                                                                       \
       expected = found;                                                                        \
       found = atomic_cmpxchg(word, expected, (expected & others) | (uint)(value) << shift);    \
-    } while (found != expected);                                                               \
+    } while (found != expected && ((found ^ expected) & ~others) == 0);                         \
   }
 #else
 #define PUT(space, base, i, value) ((space element*)(base))[i] = (value)
