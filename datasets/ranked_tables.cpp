@@ -51,8 +51,14 @@ Axis along_axis() { return {"along", "0*2 1*2 2 3 4 -1*3 -2"}; }
 Dataset moving_dataset(Outline outline, const FinishShape& finish) {
   outline.axes.insert(outline.axes.begin(),
                       {{"rank", "4*8 0 1*3 2*5 3*5 5*4 6*4"}, {"c", "1 2 3 4 7 16 33"}, {"h", "1 2 3 5 8"}});
-  return {ranked_tables(std::move(outline.axes), std::move(outline.layers), std::move(outline.large)),
-          [finish](Case& test, const Row& row) {
+  std::vector<Table> tables =
+      ranked_tables(outline.axes, std::move(outline.layers), std::move(outline.large));
+  // At a low rank, the long axis is the one that the operator works along.
+  outline.axes.insert(outline.axes.begin(),
+                      {{"thin", "rank=1:w=65551 rank=1:w=131101 rank=2:h=65539:w=1:along=0"}, {"runs", "1"}});
+  constexpr Work limit{6e5, 1e6};
+  tables.push_back({"long axis", ranked_axes(std::move(outline.axes)), false, {4, limit}, {40, limit}});
+  return {std::move(tables), [finish](Case& test, const Row& row) {
             if (test.has("shape")) return;
             Dims shape = ranked_shape(test, row);
             finish(test, row, shape);
