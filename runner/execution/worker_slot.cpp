@@ -178,7 +178,7 @@ void WorkerSlot::take_ending(const Ending& ending, std::vector<Attempt>& finishe
 
 double WorkerSlot::allowed_seconds() const {
   double seconds = timeout_seconds_;
-  // A lower timeout was asked for by name.
+  // Shrinking lowers the timeout, and that stands.
   if (!crew_.scales_timeout || seconds < crew_.timeout_seconds) return seconds;
   for (Index i = cases_begun(); i-- > 0;)
     seconds = std::max(seconds, default_timeout(Case::parse(under_way_[i])));
