@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "opcts/fixtures/trial.hpp"
+#include "opcts/fixtures/case_run.hpp"
 #include "opcts/runner/execution/protocol.hpp"
 #include "opcts/runner/stopwatch.hpp"
 
@@ -14,10 +14,10 @@ class Batch {
  public:
   struct Member {
     Member(Backend& backend, const Case& named, std::uint64_t seed)
-        : test(named), trial(backend, test, seed) {}
+        : test(named), case_run(backend, test, seed) {}
 
     Case test;
-    fixtures::Trial trial;
+    fixtures::CaseRun case_run;
     /// Of its own steps. The wait for the device falls to the first.
     double seconds = 0;
   };
@@ -29,12 +29,12 @@ class Batch {
   /// False once a compile or a large case has taken its time, which also bounds its memory.
   bool has_room() const;
   void add(const std::string& name);
-  /// Runs every trial to its end.
+  /// Runs every case to its end.
   std::deque<Member>& finish();
 
  private:
   void turn_to(std::size_t member);
-  void for_each_running(const std::function<void(fixtures::Trial&)>& step);
+  void for_each_running(const std::function<void(fixtures::CaseRun&)>& step);
 
   Backend& backend_;
   std::uint64_t seed_;

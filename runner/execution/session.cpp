@@ -15,7 +15,7 @@ std::vector<Attempt> Session::judge(std::span<const std::string> names, protocol
   std::optional<std::size_t> erred;
   bool reached_the_device = false;
   for (Batch::Member& member : batch.finish()) {
-    const fixtures::Verdict verdict = member.trial.take_verdict();
+    const fixtures::Verdict verdict = member.case_run.take_verdict();
     if (verdict.device_error && !reached_the_device && (!erred || verdict.configuration)) {
       erred = attempts.size();
       reached_the_device = verdict.configuration.has_value();
