@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "opcts/datasets/sampler.hpp"
+#include "opcts/datasets/standard_tables.hpp"
 
 namespace opcts::datasets {
 
@@ -15,7 +16,7 @@ void for_each_case(const std::string& op, Level level, const Catalog& catalog,
     if (is_new) visit(test);
     return is_new;
   };
-  const std::vector<Table>& tables = datasets().at(op).tables;
+  const std::vector<Table> tables = with_fenced_twins(datasets().at(op).tables);
   std::vector<Sampler> samplers;
   samplers.reserve(tables.size());
   for (const Table& table : tables) {

@@ -1,5 +1,8 @@
 #include "opcts/datasets/standard_tables.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 namespace opcts::datasets {
 namespace {
 
@@ -30,21 +33,23 @@ std::vector<Table> program_tables(const std::vector<Axis>& axes) {
   };
 }
 
-// A read that is dropped changes no result. But host memory lies between pages that fault, and in these
-// tensors one row, plane or pixel too many reaches them.
-Table fenced_table(const std::vector<Axis>& axes) {
-  const std::vector<Axis> fenced{{"wide",
-                                  "layout=nchw:c=3:h=3:w=2403 layout=nchw:c=3:h=3:w=2404 "
-                                  "layout=nhwc:c=2403:h=3:w=3 layout=nhwc:c=2404:h=3:w=3"},
-                                 {"n", "1"},
-                                 {"rank", "4"},
-                                 {"memory", "host"},
-                                 {"padding", "auto"},
-                                 {"view", "none"},
-                                 {"margins", "none"},
-                                 {"cut", "none"},
-                                 {"runs", "1"}};
-  return {"fenced", ahead_of(fenced, axes), false, {0, medium}, {40, medium}};
+// A read that is dropped changes no result. But inputs in host memory end at pages that fault.
+std::vector<Axis> fenced_axes() { return {{"memory", "host"}, {"padding", "auto"}, {"view", "none"}}; }
+
+// Outputs and the start of an input are less tightly fenced, and here a row, plane or pixel too many is
+// enough.
+Table wide_fenced_table(const std::vector<Axis>& axes) {
+  const std::vector<Axis> wide{{"wide",
+                                "layout=nchw:c=3:h=3:w=2403 layout=nchw:c=3:h=3:w=2404 "
+                                "layout=nhwc:c=2403:h=3:w=3 layout=nhwc:c=2404:h=3:w=3"},
+                               {"n", "1"},
+                               {"rank", "4"}};
+  const std::vector<Axis> plain{{"margins", "none"}, {"cut", "none"}, {"runs", "1"}};
+  return {"fenced",
+          ahead_of(ahead_of(ahead_of(wide, fenced_axes()), plain), axes),
+          false,
+          {0, medium},
+          {40, medium}};
 }
 
 }  // namespace
@@ -60,6 +65,24 @@ Table tuned_table(const std::string& variant, Index quick_rows, std::vector<Axis
   return table;
 }
 
+std::vector<Table> with_fenced_twins(std::vector<Table> tables) {
+  for (Table twin : std::vector(tables)) {
+    if (twin.variant.empty() && !twin.every_pair) continue;
+    // The table of pairs is large, and most of its cases are for portable kernels, which load what they use.
+    const Index divisor = twin.every_pair ? 32 : 2;
+    twin.name += " fenced";
+    twin.every_pair = false;
+    twin.quick.rows /= divisor;
+    twin.full.rows /= divisor;
+    std::erase_if(twin.axes, [](const Axis& axis) {
+      return std::ranges::count(fenced_axes(), axis.name, &Axis::name) != 0;
+    });
+    std::ranges::move(fenced_axes(), std::back_inserter(twin.axes));
+    tables.push_back(std::move(twin));
+  }
+  return tables;
+}
+
 std::vector<Table> standard_tables(const Outline& outline) {
   const std::vector<Axis>& axes = outline.axes;
   std::vector<Table> tables{
@@ -68,7 +91,7 @@ std::vector<Table> standard_tables(const Outline& outline) {
       {"thin", ahead_of({{"thin", outline.thin}, {"runs", "1"}}, axes), false, {0, thin}, {60, thin}},
       {"layers", {{"layer", outline.layers}, {"runs", "1"}}, false, {0, {4e5, 8e6}}, {12, {4e7, 2e9}}},
   };
-  tables.push_back(fenced_table(axes));
+  tables.push_back(wide_fenced_table(axes));
   for (Table& table : program_tables(axes)) tables.push_back(std::move(table));
 
   Table large{"large", {{"size", outline.large}}};

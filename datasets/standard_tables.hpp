@@ -28,6 +28,9 @@ struct Outline {
 /// of driver settings that cost a program each, and of the large level.
 std::vector<Table> standard_tables(const Outline& outline);
 
+/// Adds to the table of pairs, and to each variant's own, a smaller one of dense tensors in host memory.
+std::vector<Table> with_fenced_twins(std::vector<Table> tables);
+
 /// A table beside those, for shapes that need more work than the usual limit or that one variant calls for.
 Table side_table(std::string name, Index quick_rows, Work limit, std::vector<Axis> axes);
 

@@ -93,7 +93,10 @@ class PlannedOperation final : public GpuOperation {
     in_flight([&] {
       require_count(buffers);
       return_buffers();
-      for (const HostBuffer& buffer : buffers) send(buffer.bytes, buffer.origin, plan_.job().keys.memory);
+      for (std::size_t i = 0; i < buffers.size(); ++i) {
+        const HostBuffer sent = sent_part(i, buffers[i]);
+        send(sent.bytes, sent.origin, memory_of(i));
+      }
       for (const Tensor& table : tables()) send(table.bytes(), 0, Memory::copied);
     });
   }
@@ -109,7 +112,8 @@ class PlannedOperation final : public GpuOperation {
   void prefetch(std::span<const HostBuffer> buffers) override {
     in_flight([&] {
       require_count(buffers);
-      for (std::size_t i = 0; i < buffers.size(); ++i) uploaded().buffers[i]->read(buffers[i].bytes);
+      for (std::size_t i = 0; i < buffers.size(); ++i)
+        uploaded().buffers[i]->read(sent_part(i, buffers[i]).bytes);
     });
     is_prefetched_ = true;
   }
@@ -122,10 +126,18 @@ class PlannedOperation final : public GpuOperation {
 
   double timed_run() override { return driver_.time(whole_, uploaded()); }
 
+  HostBuffer sent_part(std::size_t index, const HostBuffer& buffer) const override {
+    if (memory_of(index) != Memory::host_input) return buffer;
+    const TensorSpec& spec = configuration().inputs[index];
+    const Index bytes = spec.placement.size * element_size(spec.info.dtype);
+    // No buffer may be empty.
+    return bytes == 0 ? buffer : HostBuffer{buffer.bytes.subspan(buffer.origin, bytes)};
+  }
+
   std::vector<BuiltLaunch> launches(const Box& part, std::span<const HostBuffer> buffers) const override {
     require_count(buffers);
     std::vector<Index> origins(buffers.size() + tables().size());
-    std::ranges::transform(buffers, origins.begin(), &HostBuffer::origin);
+    for (std::size_t i = 0; i < buffers.size(); ++i) origins[i] = sent_part(i, buffers[i]).origin;
     std::vector<BuiltLaunch> built;
     for (const Launch& launch : plan_.launches(part)) built.push_back(as_built(launch, origins, driver_));
     return built;
@@ -134,6 +146,11 @@ class PlannedOperation final : public GpuOperation {
  private:
   std::size_t tensor_count() const {
     return configuration().inputs.size() + configuration().outputs.size() + configuration().scratch.size();
+  }
+
+  Memory memory_of(std::size_t index) const {
+    const Memory memory = plan_.job().keys.memory;
+    return memory == Memory::host && index < configuration().inputs.size() ? Memory::host_input : memory;
   }
 
   void require_count(std::span<const HostBuffer> buffers) const {

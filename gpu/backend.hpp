@@ -35,6 +35,8 @@ struct BuiltLaunch {
 
 class GpuOperation : public Operation {
  public:
+  /// The part of a buffer that goes to the device: all of it, but no guard bands for inputs in host memory.
+  virtual HostBuffer sent_part(std::size_t index, const HostBuffer& buffer) const = 0;
   /// What run(part) launches on these buffers, of which only the origins matter.
   virtual std::vector<BuiltLaunch> launches(const Box& part, std::span<const HostBuffer> buffers) const = 0;
   /// Constants that the launches read. They are the buffers after the scratch, each with origin 0.

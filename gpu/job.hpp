@@ -7,7 +7,15 @@
 
 namespace opcts::gpu {
 
-enum class Memory : std::uint8_t { copied, subbuffer, mapped, host };
+enum class Memory : std::uint8_t {
+  copied,
+  subbuffer,
+  mapped,
+  /// From the start of a page.
+  host,
+  /// Up to the end of a page, where the inputs of a case with memory=host lie.
+  host_input,
+};
 enum class Build : std::uint8_t { normal, unoptimized, constants, half };
 
 /// A case's driver keys.

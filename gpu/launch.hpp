@@ -79,7 +79,7 @@ struct Launch {
   Launch& define(std::string name, Index value) { return define(std::move(name), std::to_string(value)); }
 
   /// Two arguments: the buffer, and the index_t offset of the view's first element. The offset counts
-  /// elements, or units of `unit` bytes if given. A buffer's origin is aligned to 64 bytes.
+  /// elements, or units of `unit` bytes if given. A buffer's origin is aligned to 64 bytes, an input's to 16.
   Launch& tensor(const View& view, int unit = 0);
   Launch& buffer(int buffer_index);
   Launch& index(Index value);

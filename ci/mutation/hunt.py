@@ -3,9 +3,11 @@
 import collections
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from checker import CHECKER, simulated_cases
 from judge import Judge
 from mutants import Mutant
 from reach import DeviceProgram, in_turns
@@ -16,6 +18,9 @@ FIRST_PROGRAMS = 5
 FIRST_CASES = 400
 # Only what many operators share is in more programs than this. llvmpipe compiles faster than PoCL.
 MOST_PROGRAMS = {"gles": 90, "opencl": 30}
+# A simulated case takes seconds.
+FIRST_SIMULATED = 2
+MOST_SIMULATED = 16
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,9 @@ class Hunter:
         # A miss stands until the fills, the references or the checks may have changed.
         self.build = hashlib.sha256(judge.tool.read_bytes()).hexdigest()
         self.cases = {f"{api} {case}" for api in programs for one in programs[api] for case in one.cases}
+        self.cases |= {
+            f"{CHECKER} {fill.case}" for one in programs.get("opencl", []) for fill in one.first_fills
+        }
         # By file, the latest last: neighbouring mutants tend to die in the same case.
         self.kills: dict[str, list[tuple[str, str]]] = collections.defaultdict(list)
 
@@ -91,32 +99,55 @@ class Hunter:
             endings[program.api] = self.try_program(mutant, text, key, program, effort)
             if endings[program.api] == Ending.CAUGHT:
                 return self.note_kill(mutant, self.memory.results[key])
-        return Ending.UNCOMPILED if set(endings.values()) == {Ending.UNCOMPILED} else Ending.MISSED
+        if set(endings.values()) == {Ending.UNCOMPILED}:
+            return Ending.UNCOMPILED
+        return self.simulate(mutant, text, key, effort)
+
+    def simulate(self, mutant: Mutant, text: str, key: str, effort: Effort) -> Ending:
+        programs = self.reaching(mutant, "opencl") if "opencl" in self.programs else []
+        count = MOST_SIMULATED if effort.is_thorough else FIRST_SIMULATED
+        cases = simulated_cases(programs[:FIRST_PROGRAMS], count)
+        tried = digest_of(key, CHECKER, str(count))
+        if cases and self.try_cases(CHECKER, cases, {mutant.file: text}, key, tried, effort) == Ending.CAUGHT:
+            return self.note_kill(mutant, self.memory.results[key])
+        return Ending.MISSED
 
     def note_kill(self, mutant: Mutant, kill: str) -> Ending:
         api, case = kill.split()
         self.kills[mutant.file].append((api, case))
-        return Ending.CAUGHT
+        return Ending.REPORTED if api == CHECKER else Ending.CAUGHT
 
     def try_program(
         self, mutant: Mutant, text: str, key: str, program: DeviceProgram, effort: Effort
     ) -> Ending:
-        uncompiled = digest_of(key, program.api)
-        if uncompiled in self.memory.results:
+        if digest_of(key, program.api) in self.memory.results:
             return Ending.UNCOMPILED
         cases = list(program.cases)[: None if effort.is_thorough else FIRST_CASES]
         tried = digest_of(key, program.api, program.name, *(["all"] if len(cases) > FIRST_CASES else []))
+        likely = [case for _, case in reversed(self.kills[mutant.file]) if case in program.cases]
+        return self.try_cases(program.api, cases, {mutant.file: text}, key, tried, effort, likely)
+
+    def try_cases(
+        self,
+        api: str,
+        cases: list[str],
+        replaced: dict[str, str],
+        key: str,
+        tried: str,
+        effort: Effort,
+        likely: Sequence[str] = (),
+    ) -> Ending:
+        """A kill is remembered under `key`, and a miss under `tried`."""
         miss = digest_of(self.build, *cases)
         if self.memory.results.get(tried) == miss or (
             effort.trusts_old_misses and tried in self.memory.results
         ):
             return Ending.MISSED
-        likely = [case for _, case in reversed(self.kills[mutant.file]) if case in program.cases]
-        outcome = self.judge.run(program.api, [*dict.fromkeys([*likely, *cases])], {mutant.file: text})
+        outcome = self.judge.run(api, [*dict.fromkeys([*likely, *cases])], replaced)
         if outcome.ending == Ending.CAUGHT:
-            self.memory.store(key, f"{program.api} {outcome.case}")
+            self.memory.store(key, f"{api} {outcome.case}")
         elif outcome.ending == Ending.UNCOMPILED:
-            self.memory.store(uncompiled, outcome.ending)
+            self.memory.store(digest_of(key, api), outcome.ending)
         else:
             self.memory.store(tried, miss)
         return outcome.ending
@@ -124,7 +155,7 @@ class Hunter:
     def require_sound(self) -> None:
         """A case that fails with no mutant would kill them all."""
         kills = sorted({kill for kills in self.kills.values() for kill in kills})
-        for api in self.programs:
+        for api in [*self.programs, CHECKER]:
             cases = [case for on, case in kills if on == api and f"{api} {case}" not in self.memory.results]
             if cases and (control := self.judge.run(api, cases, {})).ending != Ending.MISSED:
                 raise RuntimeError(f"{control.case} does not pass on {api} even with no mutant")

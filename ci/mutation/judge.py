@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from checker import CHECKER, run_checked
 from trial import Ending, Outcome
 
 
@@ -18,8 +19,9 @@ def use_threadless_drivers(cache: str) -> None:
 
 
 class Judge:
-    def __init__(self, tool: Path) -> None:
-        self.tool = tool
+    def __init__(self, build: Path) -> None:
+        self.program = build / "opcts"
+        self.tool = build / "tests" / "faults" / "judge_kernels"
         self.servers: dict[str, subprocess.Popen[str]] = {}
 
     def ask(self, api: str, folder: Path) -> str:
@@ -39,6 +41,8 @@ class Judge:
 
     def run(self, api: str, cases: Sequence[str], replaced: Mapping[str, str]) -> Outcome:
         """Runs cases up to the first failure. `replaced` gives kernel text by file name."""
+        if api == CHECKER:
+            return run_checked(self.program, cases, replaced)
         with tempfile.TemporaryDirectory(prefix="opcts-trial-") as name:
             folder = Path(name)
             (folder / "cases").write_text("\n".join(cases))

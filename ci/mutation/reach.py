@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 Item = TypeVar("Item")
 # What the drivers' own preprocessors define, of the names that kernels ask about.
@@ -71,6 +71,15 @@ def called_words(code: str) -> set[str]:
     return words
 
 
+class FirstFill(NamedTuple):
+    """A part of a case that a simulator has time for."""
+
+    case: str
+    # The fill, and the kernels that it launches.
+    path: str
+    cost: int
+
+
 @dataclass(eq=False)
 class DeviceProgram:
     api: str
@@ -81,6 +90,7 @@ class DeviceProgram:
     options: list[str]
     # An ordered set.
     cases: dict[str, None]
+    first_fills: list[FirstFill]
 
     @functools.cached_property
     def marks_in_source(self) -> set[str]:
@@ -113,7 +123,9 @@ def list_programs(
         subprocess.run([tool, api, kernels, out, *operators], check=True)
         programs = []
         for path in Path(out).glob("*.source"):
-            kernel, name, options, *names = path.with_suffix(".cases").read_text().splitlines()
-            cases = dict.fromkeys(in_turns(names, lambda case: case.split(":")[0]))
-            programs.append(DeviceProgram(api, kernel, name, path.read_text(), options.split(), cases))
+            kernel, name, options, *lines = path.with_suffix(".cases").read_text().splitlines()
+            rows = in_turns((line.split() for line in lines), lambda row: row[0].split(":")[0])
+            cases = dict.fromkeys(row[0] for row in rows)
+            fills = [FirstFill(row[1], row[2], int(row[3])) for row in rows]
+            programs.append(DeviceProgram(api, kernel, name, path.read_text(), options.split(), cases, fills))
     return sorted(programs, key=lambda program: (-len(program.cases), program.name))

@@ -22,12 +22,14 @@ from trial import APIS, ROOT, Ending, apis_of, kernel_files, path_of
 
 class Fate(enum.StrEnum):
     KILLED = "killed"
+    REPORTED = "killed by Oclgrind"
     SURVIVED = "survived"
     EQUIVALENT = "equivalent"
     UNCOMPILED = "do not compile"
     UNREACHED = "not reached"
 
 
+DEATHS = {Fate.KILLED, Fate.REPORTED}
 Tally = collections.Counter[Fate]
 
 
@@ -67,22 +69,26 @@ def fate_of(hunter: Hunter, mutant: Mutant, original: str, label: Label | None, 
     ending = hunter.hunt(mutant, original, effort)
     if ending == Ending.MISSED:
         return Fate.EQUIVALENT if is_equivalent else Fate.SURVIVED
-    return Fate.KILLED if ending == Ending.CAUGHT else Fate.UNCOMPILED
+    return {Ending.CAUGHT: Fate.KILLED, Ending.REPORTED: Fate.REPORTED}.get(ending, Fate.UNCOMPILED)
 
 
 def key_of(mutant: Mutant) -> Key:
     return mutant.file, mutant.line, mutant.becomes
 
 
+def counted(tally: Tally) -> int:
+    return sum(tally[fate] for fate in (*DEATHS, Fate.SURVIVED))
+
+
 def percent_killed(tally: Tally) -> float:
-    counted = tally[Fate.KILLED] + tally[Fate.SURVIVED]
-    return 100 * tally[Fate.KILLED] / counted if counted else 100
+    """100 where no mutant counts."""
+    return 100 - 100 * tally[Fate.SURVIVED] / max(counted(tally), 1)
 
 
 def print_table(tallies: dict[str, Tally]) -> None:
     print("| File | " + " | ".join(Fate) + " | score |\n|---" + "|--:" * (len(Fate) + 1) + "|")
     for file, tally in tallies.items():
-        score = f"{percent_killed(tally):.1f}%" if tally[Fate.KILLED] + tally[Fate.SURVIVED] else ""
+        score = f"{percent_killed(tally):.1f}%" if counted(tally) else ""
         print(f"| {file} | " + " | ".join(str(tally[fate]) for fate in Fate) + f" | {score} |")
 
 
@@ -135,8 +141,8 @@ def score(options: argparse.Namespace, judge: Judge) -> bool:
             )
             problems.append(f"a survivor with no reason: {mutant.file}:{mutant.row + 1}")
     hunter.require_sound()
-    equivalents = [key for key, label in labels.items() if label.is_equivalent]
-    problems += [f"killed, so not equivalent: {key}" for key in equivalents if fates[key] == {Fate.KILLED}]
+    dead = {key for key, met in fates.items() if met <= DEATHS}
+    problems += [f"killed, so its label must go: {key}" for key in labels if key in dead]
 
     total = sum(tallies.values(), Tally())
     print_table({**tallies, f"{len(sample)} of {len(mutants)} mutants": total})
@@ -149,7 +155,7 @@ def score(options: argparse.Namespace, judge: Judge) -> bool:
 
 def main() -> int:
     options = parse_options(sys.argv[1:])
-    judge = Judge(options.build / "tests" / "faults" / "judge_kernels")
+    judge = Judge(options.build)
     with tempfile.TemporaryDirectory() as cache, contextlib.closing(judge):
         use_threadless_drivers(cache)
         return 0 if score(options, judge) else 1

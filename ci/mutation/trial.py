@@ -20,6 +20,8 @@ CPU_SECONDS = 120
 
 class Ending(enum.StrEnum):
     CAUGHT = "caught"
+    # By a checker alone.
+    REPORTED = "reported"
     MISSED = "missed"
     UNCOMPILED = "did not compile"
     SKIPPED = "skipped"
@@ -69,14 +71,17 @@ def outcome_of(results: Path) -> Outcome:
 @dataclass(frozen=True)
 class Program:
     path: Path
+    # The words of a command that runs it.
+    launcher: Sequence[str] = ()
 
     def run(self, api: str, cases: Sequence[str], replaced: Mapping[str, str]) -> Outcome:
         """Runs filters or cases up to the first failure. `replaced` gives kernel text by file name."""
         with tempfile.TemporaryDirectory(prefix="opcts-trial-") as name:
             folder = Path(name)
             (folder / "cases").write_text("\n".join(cases))
-            command = [str(self.path.resolve()), "run", "--cases-from", "cases", "--device", api]
-            command += ["--out", "out", "--fail-fast", "--jobs", "1", "--timeout", str(CLOCK_SECONDS)]
+            command = [*self.launcher, str(self.path.resolve()), "run", "--cases-from", "cases"]
+            command += ["--device", api, "--out", "out", "--fail-fast", "--jobs", "1"]
+            command += ["--timeout", str(CLOCK_SECONDS)]
             if replaced:
                 (folder / "kernels").mkdir()
                 command += ["--kernel-dir", "kernels"]

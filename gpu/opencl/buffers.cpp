@@ -1,4 +1,5 @@
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstring>
 
@@ -49,46 +50,56 @@ class MappedBuffer : public Buffer {
   cl::Buffer buffer_;
 };
 
-/// Whole pages, which let a driver use the memory in place, between fences that fault. So a device that
-/// shares the host's address space cannot read far outside a buffer unnoticed, even if it drops what it read.
+/// Whole pages between fences that fault. So a device that shares the host's address space cannot read
+/// outside them unnoticed, even if it drops what it read.
 class FencedPages {
  public:
-  explicit FencedPages(std::size_t bytes)
-      : size_(bytes + 2 * fence),
-        start_(mmap(nullptr, size_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
+  explicit FencedPages(Index bytes)
+      : bytes_(round_up(bytes, sysconf(_SC_PAGESIZE))),
+        start_(mmap(nullptr, bytes_ + 2 * fence, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
     if (start_ == MAP_FAILED) throw std::bad_alloc();
-    if (mprotect(data(), bytes, PROT_READ | PROT_WRITE) == 0) return;
-    munmap(start_, size_);
+    if (mprotect(begin(), bytes_, PROT_READ | PROT_WRITE) == 0) return;
+    munmap(start_, bytes_ + 2 * fence);
     throw std::bad_alloc();
   }
   FencedPages(const FencedPages&) = delete;
   FencedPages& operator=(const FencedPages&) = delete;
-  ~FencedPages() { munmap(start_, size_); }
+  ~FencedPages() { munmap(start_, bytes_ + 2 * fence); }
 
-  void* data() const { return static_cast<std::byte*>(start_) + fence; }
+  std::byte* begin() const { return static_cast<std::byte*>(start_) + fence; }
+  std::byte* end() const { return begin() + bytes_; }
 
  private:
   static constexpr std::size_t fence = 1 << 20;
-  std::size_t size_;
+  std::size_t bytes_;
   void* start_;
 };
 
-/// Each write makes a new buffer over host memory that already holds the data.
+/// Each write makes a new buffer over host memory that already holds the data. Some drivers use that in place
+/// only if it starts a page.
 class HostBackedBuffer final : public MappedBuffer {
  public:
-  explicit HostBackedBuffer(Transfers& transfers) : MappedBuffer(transfers, {}) {}
+  HostBackedBuffer(Transfers& transfers, bool ends_at_fence)
+      : MappedBuffer(transfers, {}), ends_at_fence_(ends_at_fence) {}
 
   void write(std::span<const std::byte> bytes) override {
-    auto storage = std::make_unique<FencedPages>(bytes.size());
-    std::memcpy(storage->data(), bytes.data(), bytes.size());
+    // OpenCL asks for a pointer that suits the widest type that a kernel reads through it.
+    constexpr Index alignment = sizeof(cl_uint4);
+    auto storage = std::make_unique<FencedPages>(std::ssize(bytes));
+    std::byte* data =
+        ends_at_fence_ ? storage->end() - round_up(std::ssize(bytes), alignment) : storage->begin();
+    std::memcpy(data, bytes.data(), bytes.size());
     checked([&] {
       buffer_ = cl::Buffer(transfers_.queue().getInfo<CL_QUEUE_CONTEXT>(),
-                           CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes.size(), storage->data());
+                           CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes.size(), data);
       // Only the driver knows when it has done with the memory.
       buffer_.setDestructorCallback([](cl_mem, void* pages) { delete static_cast<FencedPages*>(pages); },
                                     storage.release());
     });
   }
+
+ private:
+  bool ends_at_fence_;
 };
 
 class BorrowedBuffer final : public Buffer {
@@ -124,7 +135,8 @@ std::unique_ptr<Buffer> make_subbuffer(Transfers& transfers, std::size_t bytes) 
 std::unique_ptr<Buffer> make_buffer(Transfers& transfers, Index bytes, Memory memory) {
   const cl::CommandQueue& queue = transfers.queue();
   const auto size = static_cast<std::size_t>(bytes);
-  if (memory == Memory::host) return std::make_unique<HostBackedBuffer>(transfers);
+  if (memory == Memory::host || memory == Memory::host_input)
+    return std::make_unique<HostBackedBuffer>(transfers, memory == Memory::host_input);
   if (memory == Memory::subbuffer) return make_subbuffer(transfers, size);
   const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
   if (memory == Memory::mapped) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "opcts/runner/execution/checker.hpp"
 #include "opcts/runner/execution/timeouts.hpp"
 
 namespace opcts::runner {
@@ -128,6 +129,7 @@ void WorkerSlot::take_reply(protocol::Reply reply, std::vector<Attempt>& finishe
     if (attempt.result.status != Status::error) return;
     return fail_start("a case that had passed now gives: " + first_line(attempt.result.reason));
   }
+  heed_checker(*crew_.device, output_tail_, attempt);
   if (is_failure(attempt.result.status)) attempt.result.output = output_tail_;
   if (reply.rest_of_batch == 0) output_tail_.clear();
   crew_.canary.consider(attempt.result);
@@ -137,6 +139,7 @@ void WorkerSlot::take_reply(protocol::Reply reply, std::vector<Attempt>& finishe
   if (attempt.is_fatal) {
     crew_.log(
         fmt::format("[opcts] {}: the context may be lost, so the worker is replaced\n", attempt.result.name));
+    process_->hang_up();
     process_->end(exit_seconds);
     forget_process();
   }

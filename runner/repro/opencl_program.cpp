@@ -122,11 +122,20 @@ static void upload(int i, const void *data) {
 )";
 
 constexpr std::string_view host_upload = R"(
-/* Whole pages let a driver use the memory in place. They are never freed, since the driver may hold them. */
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The data lies between pages that fault. An input ends within 16 bytes of them, and the others start a page.
+   They are never freed, since the driver may hold them. */
 static void upload(int i, const void *data) {
-  char *pages = malloc(buffers[i].bytes + 8192);
+  const size_t page = sysconf(_SC_PAGESIZE), fence = 1 << 20;
+  const size_t size = (buffers[i].bytes + page - 1) / page * page;
+  char *pages = malloc(page + size + 2 * fence);
   if (!pages) stop(2, "out of memory", "");
-  pages += 4096 - (uintptr_t)pages % 4096;
+  pages += page - (uintptr_t)pages % page + fence;
+  if (mprotect(pages - fence, fence, PROT_NONE) || mprotect(pages + size, fence, PROT_NONE))
+    stop(2, "cannot protect memory", "");
+  if (i < INPUTS) pages += (size - buffers[i].bytes) / 16 * 16;
   memcpy(pages, data, buffers[i].bytes);
   MAKE(memory[i], clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, buffers[i].bytes, pages, &error));
 }

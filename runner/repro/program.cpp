@@ -35,7 +35,7 @@ Launches (repro.c has their arguments):
 Buffers. Strides count elements, and a message's index counts from the first element:
 {buffers}
 Each round uploads every buffer, launches, and checks what comes back. Its files hold whole buffers, with their
-memory padding and guard bands:
+memory padding and any guard bands:
   NAME.before.bin      what is uploaded; whatever is not input data is poison
   NAME.expected.bin    the reference's result
   NAME.low.bin         the lowest and the highest value that each element may hold
@@ -78,8 +78,8 @@ std::string launch_row(const Replay::Launch& launch) {
 
 std::string tables(const Replay& replay, const ApiProgram& api) {
   std::string text = fmt::format("\nstatic const char device_name[] = {};\n", literal(replay.device.name));
-  text +=
-      fmt::format("enum {{ PROGRAMS = {}, BUFFERS = {} }};\n", replay.programs.size(), replay.buffers.size());
+  text += fmt::format("enum {{ PROGRAMS = {}, BUFFERS = {}, INPUTS = {} }};\n", replay.programs.size(),
+                      replay.buffers.size(), replay.inputs);
   text += "static const struct program programs[PROGRAMS + 1] = {\n";
   for (std::size_t i = 0; i < replay.programs.size(); ++i) {
     text += fmt::format("  {{{}, {}}},\n", literal(kernel_file(i, api)), literal(replay.programs[i].options));

@@ -85,8 +85,9 @@ class ReplayWriter {
     fs::create_directory(folder_ / round_);
     const std::vector<GuardedBuffer>& tensors = staging.tensors();
     for (std::size_t i = 0; i < replay_.buffers.size(); ++i) {
-      const std::span<const std::byte> bytes =
-          i < tensors.size() ? tensors[i].before().bytes : operation_.tables()[i - tensors.size()].bytes();
+      const std::span<const std::byte> bytes = i < tensors.size()
+                                                   ? operation_.sent_part(i, tensors[i].before()).bytes
+                                                   : operation_.tables()[i - tensors.size()].bytes();
       replay_.steps.push_back({.kind = Step::Kind::upload, .index = i, .file = save(i, "before", bytes)});
     }
     std::size_t launched = 0;
@@ -104,14 +105,16 @@ class ReplayWriter {
   void describe(fixtures::Staging& staging) {
     std::vector<std::string> names = test_.contract().inputs;
     names.resize(configuration_.inputs.size());
+    replay_.inputs = names.size();
     names.insert(names.end(), test_.contract().outputs.begin(), test_.contract().outputs.end());
     for (const GuardedBuffer& tensor : staging.tensors()) {
       const TensorSpec& spec = tensor.spec();
       const std::size_t index = replay_.buffers.size();
+      const HostBuffer sent = operation_.sent_part(index, tensor.before());
       replay_.buffers.push_back(
           {index < names.size() ? names[index] : fmt::format("scratch{}", index - names.size()),
-           spec.info.dtype, tensor.before().bytes.size(),
-           GuardedBuffer::guard_bytes + spec.placement.offset * element_size(spec.info.dtype),
+           spec.info.dtype, sent.bytes.size(),
+           sent.origin + spec.placement.offset * element_size(spec.info.dtype),
            fmt::format("{}, strides {}, valid {}", to_string(spec.info), to_string(spec.placement.strides),
                        to_string(spec.valid))});
     }

@@ -52,6 +52,8 @@ struct Replay {
   std::vector<Program> programs;
   std::vector<Launch> launches;
   std::vector<Buffer> buffers;
+  /// How many of the first buffers are inputs.
+  std::size_t inputs = 0;
   std::vector<Step> steps;
 };
 

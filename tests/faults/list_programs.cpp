@@ -1,12 +1,14 @@
 // list_programs API KERNEL_DIR OUT [OPERATOR...]: for each program N that the quick level builds on the API's
 // device, writes OUT/N.source and OUT/N.cases. The lines of the latter are the kernel's file, the program's
-// key, the build options, and then the cases that run it. ci/mutation learns from these which cases reach a
-// line of a kernel.
+// key, the build options, and then the cases that run it. Beside each case stand its first fill as a case,
+// and that one's path and cost in a simulator. ci/mutation learns from these which cases reach a line of a
+// kernel.
 
 #include <fmt/os.h>
 
 #include <map>
 
+#include "opcts/datasets/inputs.hpp"
 #include "opcts/datasets/levels.hpp"
 #include "opcts/gpu/devices.hpp"
 #include "opcts/gpu/plan.hpp"
@@ -30,16 +32,36 @@ Launches launches_of(const Case& test, const Target& target) {
   }
 }
 
+// The path tells apart cases that run other lines of one program, such as those that split their sums.
+std::string line_of(const Case& test, const Launches& launches) {
+  const Signature signature = test.signature();
+  const Index outputs = signature.outputs[0].elements();
+  Index items = 0;
+  const std::string fill = datasets::rounds_of(test)[0].fill;
+  std::string path = fill;
+  for (const Launch& launch : launches) {
+    items += launch.global()[0] * launch.global()[1] * launch.global()[2];
+    path += "+" + launch.file;
+  }
+  // A tile takes its terms some tens at a time, whether it is full or not.
+  const auto steps = static_cast<Index>(signature.operations) / std::max<Index>(outputs, 1) / 16;
+  Case first_fill = test;
+  first_fill.set_text("fill", fill).set("runs", 1);
+  return fmt::format("{} {} {} {}", test.name(), first_fill.name(), path,
+                     items * (1 + steps) + (signature.inputs[0].elements() + outputs) / 4);
+}
+
 void list_programs(const std::string& api, const KernelLibrary& library, const std::string& out,
                    const std::vector<std::string>& operators) {
   const Target target = open_backend(choose_device(api))->target();
   std::map<std::string, Program> programs;
   for (const std::string& op : operators.empty() ? contracts().names() : operators) {
     datasets::for_each_case(op, datasets::Level::quick, catalog(api), [&](const Case& test) {
-      for (const Launch& launch : launches_of(test, target)) {
+      const Launches launches = launches_of(test, target);
+      for (const Launch& launch : launches) {
         Program& program = programs[launch.program_key()];
         if (program.cases.empty()) program = {launch.file, program_source(launch, target.api, library)};
-        program.cases.push_back(test.name());
+        program.cases.push_back(line_of(test, launches));
       }
     });
   }

@@ -79,15 +79,28 @@ TEST_CASE("every program of every variant runs under Oclgrind with no report" * 
   check_clean(sample_of_cases(1000, 8));
 }
 
-TEST_CASE("Oclgrind reports a planted race") {
-  Workspace here;
-  // The first work-item also writes the second one's element.
-  here.write("k/channel_shuffle.kernel", R"(KERNEL {
-    dst_store(dst_of(at), src_load(src_of(at)));
-    if (at[3] == 0) dst_store(dst_at(0, 0, 0, 1), 0u);
-  })");
-  under_oclgrind(here, {"channel_shuffle:shape=1x1x1x2:variant=portable", "--kernel-dir", "k"});
-  check_contains(here.read("out/driver.log"), "data race");
+TEST_CASE("a case with right values fails if Oclgrind reports on it") {
+  const auto check_reported = [](const std::string& fault, const std::string& keys,
+                                 const std::string& report) {
+    Workspace here;
+    here.write("k/channel_shuffle.kernel",
+               "KERNEL {\n  dst_store(dst_of(at), src_load(src_of(at)));\n  " + fault + "\n}\n");
+    // The first has so many reports that Oclgrind would give none for the second.
+    const Outcome outcome = under_oclgrind(
+        here, {"channel_shuffle:shape=1x1x1200x2:variant=portable" + keys,
+               "channel_shuffle:shape=1x1x1x2:variant=portable" + keys, "--kernel-dir", "k", "--jobs", "1"});
+    check_exit(outcome, 1);
+    check_contains(outcome.out, report);
+    check_contains(here.read("out/driver.log"), report);
+    const auto symptoms = field_by_case(here, "out", "symptom");
+    CHECK(symptoms.size() == 2);
+    for (const auto& result : symptoms) CHECK(result.second == "checker");
+  };
+  check_reported("if (at[3] == 0) { uint dropped = dst_load(dst_of(at) + 1); }", ":build=unoptimized",
+                 "data race");
+  check_reported("uint spare[1]; spare[at[3]] = 0;", ":build=unoptimized", "Invalid write");
+  check_reported("uint dropped = src_load(src_offset - 1);", ":build=unoptimized:memory=host",
+                 "Invalid read");
 }
 
 }  // namespace

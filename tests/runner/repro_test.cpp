@@ -71,6 +71,18 @@ TEST_CASE("a reproducer sees a write outside the window's part, and a small erro
   check_contains(reproduce(rig, sums, edited).out, "wrong elements");
 }
 
+TEST_CASE("a dropped read of one element past an input in host memory crashes the case and its reproducer") {
+  const Rig rig;
+  rig.edit_kernel("channel_shuffle.kernel", "x = at[3];",
+                  "x = at[3];\n  (void)((volatile __global const uint*)src_data)[src_of(at) + 1];");
+  const std::string name = "channel_shuffle:shape=1x4x3x5:groups=2:variant=portable";
+  check_exit(rig.opcts(Words{"run", name} + edited), 0);
+  const Outcome run = rig.opcts(Words{"run", name + ":memory=host", "--fail-fast"} + edited);
+  check_exit(run, 1);
+  check_contains(run.out, "SIGSEGV");
+  CHECK(reproduce(rig, name + ":memory=host", edited).exit_code > 128);
+}
+
 TEST_CASE("a reproducer is written for a case that crashes the compiler, and crashes it too") {
   const Rig rig("crash_in_compiler");
   const Outcome outcome = reproduce(rig, rig.struck);
