@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace opcts {
 namespace {
@@ -14,6 +15,17 @@ const std::vector<Key>& sliding_keys() {
       integer_key("dilation", 2, 1, "1", "the step between taps: height, width"),
   };
   return keys;
+}
+
+Index modulo(Index number, Index divisor) { return (number % divisor + divisor) % divisor; }
+
+// By Euclid's algorithm. The two have no common factor.
+Index inverse_modulo(Index number, Index divisor) {
+  Index inverse = 1;
+  Index next = 0;
+  for (Index a = number, b = divisor; b != 0; a = std::exchange(b, a % b))
+    inverse = std::exchange(next, inverse - a / b * next);
+  return modulo(inverse, divisor);
 }
 
 }  // namespace
@@ -42,14 +54,17 @@ Reads SlidingAxis::window_reads(Index window, Index extent, Index valid_begin, I
 }
 
 Reads SlidingAxis::covering_windows(Index position, Index windows, Index valid_begin, Index valid_end) const {
-  Reads worst = Reads::nothing;
-  for (Index window = std::min((position + before) / stride, windows - 1); window >= 0; --window) {
-    const Index into_window = position - tap_position(window, 0);
-    if (into_window >= span()) break;
-    if (into_window < 0 || into_window % dilation != 0) continue;
-    worst = std::max(worst, reads_if(window >= valid_begin && window < valid_end));
-  }
-  return worst;
+  // They solve window · stride + tap · dilation = offset, so they lie one period apart.
+  const Index offset = position + before;
+  const Index common = std::gcd(stride, dilation);
+  if (offset < 0 || offset % common != 0) return Reads::nothing;
+  const Index period = dilation / common;
+  const Index phase = offset / common % period * inverse_modulo(stride / common, period);
+  const Index lowest = offset < span() ? 0 : (offset - span()) / stride + 1;
+  const Index highest = std::min(offset / stride, windows - 1);
+  const Index first = lowest + modulo(phase - lowest, period);
+  const Index last = highest - modulo(highest - phase, period);
+  return first > last ? Reads::nothing : reads_if(first >= valid_begin && last < valid_end);
 }
 
 Sliding Sliding::from(const Case& test) {
