@@ -146,6 +146,16 @@ TEST_CASE(
   check_could_not_run(list(parsed(two_layers, 26), {"--dim", "H=8"}), "unknown opset");
 }
 
+TEST_CASE("before opset 14 a batch norm with further outputs trains, even if nothing reads them") {
+  const Outcome outcome = list(parsed(R"((float[2, 3] x, float[3] p) => (float y) {
+    a, mean, variance, saved_mean, saved_variance = BatchNormalization(x, p, p, p, p)
+    y = Relu(a)
+  })",
+                                      12));
+  check_cases(outcome, {"relu:shape=2x3"});
+  check_contains(outcome.err, "trains in opset 12");
+}
+
 TEST_CASE("weights need not be there") {
   ::onnx::ModelProto model = parsed(R"((int64[9] ids) => (float y) <float[1, 1] table = {0}> {
     turned = Transpose(table)

@@ -53,7 +53,8 @@ Import import_layer_norm(const Node& node) {
 
 Import import_batch_norm(const Node& node) {
   // Before opset 14, training has other outputs, which the specification does not define.
-  if ((node.opset < 7 && node.integer("is_test", 0) == 0) || (node.opset < 14 && has_further_outputs(node)))
+  if ((node.opset < 7 && node.integer("is_test", 0) == 0) ||
+      (node.opset < 14 && node.output_names.size() > 1))
     skip(reasons::ambiguous, "{} trains in opset {}", node.op_type, node.opset);
   if (node.integer("spatial", 1) != 1) skip(reasons::bad_attribute, "spatial of {} is not 1", node.op_type);
   const TensorInfo& input = node.input(0);
