@@ -5,6 +5,7 @@
 
 #include "opcts/core/axis_lists.hpp"
 #include "opcts/core/number.hpp"
+#include "opcts/core/power_of_two.hpp"
 #include "opcts/core/valid_region.hpp"
 
 namespace opcts {
@@ -24,6 +25,8 @@ constexpr std::string_view keys_apply = "a key must apply to the mode and the co
 constexpr double max_resized = 0x1p20;
 // Whole f32 steps: a quotient of lengths and a division by it, of 3 each, then a product and a sum.
 constexpr double coordinate_error = 8 * 0x1p-23;
+// In input positions. Only a scaled length just above 1, between fractional corners, errs by more.
+constexpr double max_sample_error = 8;
 
 const std::vector<Key>& resize_keys() {
   static const std::vector<Key> keys = [] {
@@ -55,11 +58,6 @@ template <class Enum>
 Enum word_as(const Case& test, std::string_view key) {
   const std::vector<std::string>& words = std::ranges::find(resize_keys(), key, &Key::name)->words;
   return static_cast<Enum>(std::ranges::find(words, test.word(key)) - words.begin());
-}
-
-bool is_power_of_two(double value) {
-  int exponent = 0;
-  return std::frexp(value, &exponent) == 0.5;
 }
 
 // `size` is the sum of the sizes of the terms, which rounding errors scale with.
@@ -140,6 +138,11 @@ ResizedAxis resized_axis(const Resize& params, int index, const Dims& shape) {
                     std::max(std::abs(axis.start), std::abs(axis.end)) * axis.input <= 2 * max_resized;
   require(fits || axis.is_kept() || (axis.input == 0 && axis.output == 0), extents_fit,
           "axis {} goes from {} to {}", index, axis.input, axis.output);
+  if (axis.input > 0 && axis.output > 0 && !axis.is_kept()) {
+    const Sample last = locate(params.coordinates, axis, axis.output - 1.0);
+    require(last.error <= max_sample_error, extents_fit, "the last position on axis {} is {:.3g} +/- {:.3g}",
+            index, last.x, last.error);
+  }
   return axis;
 }
 

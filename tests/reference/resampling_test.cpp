@@ -121,6 +121,8 @@ TEST_CASE("resize names the rule that a case breaks") {
   check_illegal("resize:shape=0:size=2", "1 to 2^20 elements");
   check_illegal("resize:shape=4:factor=-1", "1 to 2^20 elements");
   check_illegal("resize:shape=1048576:factor=2", "1 to 2^20 elements");
+  check_illegal("resize:shape=1000:size=2:factor=0.0010000001:coordinates=align_corners_fractional",
+                "1 to 2^20 elements");
   check_illegal("resize:shape=4:dtype=u8:factor=2:mode=linear", "need a float dtype");
   check_illegal("resize:shape=1x1x1x1:factor=2:mode=cubic", "at most 3 axes");
   check_illegal("resize:shape=4:factor=2:antialias=1", "must apply to the mode");
