@@ -72,7 +72,11 @@ Bounded Arithmetic::approximated(double value, double error, double ulps) const 
       error == 0 ? spacing(working_, value) : relative_ulp_ * (std::abs(value) + error) + smallest_;
   // GLSL ES lets the rounding mode move a result by one more ULP, and Khronos's tests round each limit
   // outwards.
-  return result(value, error + ulps * ulp, accuracy_.functions == Accuracy::Functions::glsl ? ulp : 0);
+  if (accuracy_.functions == Accuracy::Functions::glsl) return result(value, error + ulps * ulp, ulp);
+  // OpenCL's limits hold for the rounded result, so half a step of them is the rounding. A little less than
+  // half, so that a result at the very limit does not hang on a tie.
+  const double rounding = error == 0 ? 0.499 * spacing(working_, std::abs(value) - ulps * ulp) : 0;
+  return result(value, error + ulps * ulp - rounding, rounding);
 }
 
 double Arithmetic::bound(const Bounded& number) const {
@@ -161,7 +165,8 @@ Bounded sqrt(const Bounded& a) {
   return arithmetic.approximated(value, value - std::sqrt(least_size(a)), arithmetic.limits().sqrt);
 }
 
-Bounded inverse_sqrt(const Bounded& a) { return either(builtin_inverse_sqrt(a), 1 / sqrt(a)); }
+// Under every set of limits this form errs more than the built-in function.
+Bounded inverse_sqrt(const Bounded& a) { return 1 / sqrt(a); }
 
 Bounded tanh(const Bounded& a) {
   const Arithmetic& arithmetic = *a.arithmetic;

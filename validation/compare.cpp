@@ -73,6 +73,8 @@ class Comparer {
     const double zero = got_.info().quantization.zero;
     const double exact = expected_.exact[element];
     const double bound = tolerance_.bounds[element];
+    // Bits decide, since a double does not hold every s64.
+    if (bound == 0) return got_.bits(element) == expected_.value.bits(element);
     note_error(element, std::abs(got - zero - exact) - 0.5);
     return got >= round_to(dtype_, std::rint(exact - bound) + zero) &&
            got <= round_to(dtype_, std::rint(exact + bound) + zero);
@@ -87,15 +89,16 @@ class Comparer {
     const double smallest_normal = std::ldexp(spacing(dtype_, 0), traits(dtype_).precision - 1);
     if (got == 0 && !tolerance_.keeps_subnormals && std::abs(exact) - bound < smallest_normal) return true;
 
-    double low = round_to(dtype_, exact - bound);
-    double high = round_to(dtype_, exact + bound);
-    if (!tolerance_.rounds_to_nearest) {
-      if (low > exact - bound) low -= spacing(dtype_, exact - bound);
-      if (high < exact + bound) high += spacing(dtype_, exact + bound);
-    }
     note_error(element,
                std::abs(got - exact) - spacing(dtype_, got) * (tolerance_.rounds_to_nearest ? 0.5 : 1));
-    return got >= low && got <= high;
+    return got >= lowest_rounding(exact - bound) && got <= -lowest_rounding(-(exact + bound));
+  }
+
+  double lowest_rounding(double value) const {
+    const double nearest = round_to(dtype_, value);
+    if (tolerance_.rounds_to_nearest || nearest <= value) return nearest;
+    if (std::isinf(nearest)) return decode(dtype_, highest_bits(dtype_) - 1);
+    return round_to(dtype_, nearest - spacing(dtype_, value));
   }
 
   // `excess` is the part of the error that the output's own rounding does not explain.

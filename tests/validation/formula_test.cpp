@@ -148,7 +148,7 @@ TEST_CASE("what is declared passes, and only there") {
             }),
             glsl);
   only_with("log:shape=999:fill=real", each([](float x) {
-              return static_cast<float>(std::log(double{x}) + 3.9 * spacing(DType::f32, std::log(double{x})));
+              return static_cast<float>(std::log(double{x}) + 3.5 * spacing(DType::f32, std::log(double{x})));
             }),
             {.functions = Accuracy::Functions::opencl_embedded});
   only_with("mul:shape=999", each_pair([](float a, float b) { return flushed(flushed(a) * flushed(b)); }),
@@ -181,6 +181,49 @@ TEST_CASE("on GLES a function may be rounded outwards from its limit, inside a f
     CHECK(passes("exp:shape=999:fill=real", each(exp), glsl) == (further == 0));
     CHECK(passes("elu:shape=999:fill=real", each(elu), glsl) == (further == 0));
   }
+}
+
+TEST_CASE("on OpenCL a function's limit includes its own rounding") {
+  // `further` floats past the last one within the limit, on the side of `lean`.
+  const auto at_limit = [](double exact, double ulps, float lean, int further) {
+    const double limit = exact + lean * ulps * spacing(DType::f32, exact);
+    auto result = static_cast<float>(limit);
+    if (lean * (result - limit) > 0) result = std::nextafter(result, -lean * INFINITY);
+    return further == 0 ? result : std::nextafter(result, lean * INFINITY);
+  };
+  const auto accepts = [](const std::string& name, const std::vector<Tensor>& inputs, float got) {
+    const fixtures::Vectors vectors = fixtures::make_vectors(Case::parse(name), inputs, {});
+    return validation::accepts_element(Tensor({{1}}, {got}), vectors.expected[0], vectors.tolerances[0], 0);
+  };
+  // Among the results are exact ones, powers of two, and their neighbours.
+  for (const float x : {0.3F, 0.693147F, 1.9999999F, 2.0F, 2.9999998F, 3.0F, 3.0000002F, 4.0F, 7.0F, 9.0F}) {
+    const Tensor input({{1}}, {x});
+    for (const int side : {0, 1, 2, 3}) {
+      const float lean = side < 2 ? -1 : 1;
+      const int further = side % 2;
+      INFO(x, " ", lean, " ", further);
+      const auto check = [&](const std::string& op, double exact, double ulps,
+                             const std::vector<Tensor>& inputs) {
+        // Beside a power of two the bound is that of the finer side.
+        const bool straddles = spacing(DType::f32, exact * 0.999999) != spacing(DType::f32, exact * 1.000001);
+        if (further > 0 && straddles) return;
+        INFO(op);
+        CHECK(accepts(op + ":shape=1", inputs, at_limit(exact, ulps, lean, further)) == (further == 0));
+      };
+      check("exp", std::exp(double{x}), 3, {input});
+      check("sqrt", std::sqrt(double{x}), 3, {input});
+      check("div", x / 3.0, 2.5, {input, Tensor({{1}}, {3.0})});
+    }
+  }
+}
+
+TEST_CASE("every bit of an s64 counts, past the 53 that a double holds") {
+  const fixtures::Vectors vectors =
+      fixtures::make_vectors(Case::parse("cast:shape=1:to=s64"), {Tensor({{1}}, {0x1p62})}, {});
+  Tensor got = vectors.expected[0].value;
+  CHECK(got.bits(0) == Bits{1} << 62);
+  got.set_bits(0, got.bits(0) + 1);
+  CHECK_FALSE(validation::accepts_element(got, vectors.expected[0], vectors.tolerances[0], 0));
 }
 
 TEST_CASE("a sum of two must be rounded as declared") {
