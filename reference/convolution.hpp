@@ -1,10 +1,19 @@
 #pragma once
 
+#include <algorithm>
+
 #include "opcts/reference/reference.hpp"
 #include "opcts/reference/sums.hpp"
 
 // What conv and deconv share, which is all but how their sums come about.
 namespace opcts::reference {
+
+/// How many pixels' windows to hold at once, which bounds the memory for them.
+inline Index pixels_at_once(Index pixels, Index window_size) {
+  constexpr Index most_pixels = 256;
+  constexpr Index most_numbers = 1 << 23;
+  return std::clamp<Index>(std::min(pixels, most_numbers / std::max<Index>(window_size, 1)), 1, most_pixels);
+}
 
 /// A `Problem` derives from this, and adds `Numbers sums(std::span<const Numbers> operands) const`.
 template <class Params>
@@ -19,19 +28,13 @@ struct Convolution {
         input(x.info()),
         weights(w.info()),
         output(given.output(input, weights, bias != nullptr ? &bias->info() : nullptr)) {}
-
-  /// The output for these sums. Only a quantized one comes with what its tolerance is derived from.
-  Expected finished(Numbers sums) const {
-    if (!is_quantized(output.dtype)) return {rounded(output, sums)};
-    return requantize(output, std::move(sums), input.quantization.scale(), weights.quantization,
-                      output.layout == Layout::nchw ? 1 : 3);
-  }
 };
 
 template <class Problem, class Params>
 Expected convolve(const Tensor& input, const Tensor& weights, const Tensor* bias, const Params& params) {
   const Problem problem(params, input, weights, bias);
-  return problem.finished(problem.sums(operands_of(input, weights, bias)));
+  return finish_sums(problem.output, problem.sums(operands_of(input, weights, bias)), problem.input,
+                     problem.weights, problem.output.layout == Layout::nchw ? 1 : 3);
 }
 
 template <class Problem>

@@ -6,7 +6,7 @@ namespace opcts::reference {
 namespace {
 
 Numbers filtered_once(const Numbers& numbers, Dims& shape, const AxisFilter& filter) {
-  const Index extent = std::exchange(shape[filter.axis], std::ssize(filter.taps));
+  const Index extent = std::exchange(shape[filter.axis], filter.positions());
   const Index run = dense_strides(shape)[filter.axis];
   Numbers result(shape.product());
   const double* from = numbers.data();
@@ -14,6 +14,12 @@ Numbers filtered_once(const Numbers& numbers, Dims& shape, const AxisFilter& fil
     for (const std::vector<Tap>& taps : filter.taps) {
       for (const auto [source, weight] : taps) {
         for (Index i = 0; i < run; ++i) to[i] += weight * from[source * run + i];
+      }
+      to += run;
+    }
+    for (const auto [first, count, step] : filter.combs) {
+      for (Index source = first; source < first + count * step; source += step) {
+        for (Index i = 0; i < run; ++i) to[i] += from[source * run + i];
       }
       to += run;
     }
@@ -28,7 +34,7 @@ Numbers filtered(Numbers numbers, Dims shape, std::span<const AxisFilter> filter
   const Dims original = shape;
   for (const bool shrinks : {true, false}) {
     for (const AxisFilter& filter : filters) {
-      if ((std::ssize(filter.taps) < original[filter.axis]) == shrinks)
+      if ((filter.positions() < original[filter.axis]) == shrinks)
         numbers = filtered_once(numbers, shape, filter);
     }
   }

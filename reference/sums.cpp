@@ -1,18 +1,12 @@
 #include "opcts/reference/sums.hpp"
 
 #include <cmath>
+#include <limits>
 
 #include "opcts/core/number.hpp"
+#include "opcts/core/power_of_two.hpp"
 
 namespace opcts::reference {
-namespace {
-
-bool is_power_of_two(double value) {
-  int exponent = 0;
-  return std::frexp(value, &exponent) == 0.5;
-}
-
-}  // namespace
 
 Numbers numbers_of(const Tensor& tensor) {
   Numbers numbers = tensor.values();
@@ -51,6 +45,23 @@ Expected expect_sums(const TensorInfo& output, std::span<const Tensor> inputs, c
       has_bias};
 }
 
+double scaled_magnitude(double magnitude, double factor) {
+  using Limits = std::numeric_limits<float>;
+  if (factor == 1) return magnitude;
+  if (magnitude > Limits::max()) return Limits::infinity();
+  // A subnormal rounds as coarsely as the smallest normal number. Tolerances allow for that only unscaled.
+  return (std::abs(factor) > 1 ? magnitude + Limits::min() : magnitude) * std::abs(factor);
+}
+
+void divide_sums(Expected& sums, std::span<const double> divisors) {
+  for (std::size_t i = 0; i < divisors.size(); ++i) {
+    sums.exact[i] /= divisors[i];
+    sums.magnitude[i] = scaled_magnitude(sums.magnitude[i], 1 / divisors[i]);
+  }
+  sums.value = rounded(sums.value.info(), sums.exact);
+  sums.further_roundings = Expected::roundings_in_division;
+}
+
 Expected requantize(const TensorInfo& output, Numbers sums, float input_scale, const Quantization& weights,
                     int channel_axis) {
   const double output_scale = output.quantization.scale();
@@ -68,6 +79,12 @@ Expected requantize(const TensorInfo& output, Numbers sums, float input_scale, c
   }
   Tensor value = rounded(output, sums);
   return {std::move(value), Expected::Kind::requantized, std::move(sums), std::move(magnitude)};
+}
+
+Expected finish_sums(const TensorInfo& output, Numbers sums, const TensorInfo& input,
+                     const TensorInfo& weights, int channel_axis) {
+  if (!is_quantized(output.dtype)) return {rounded(output, sums)};
+  return requantize(output, std::move(sums), input.quantization.scale(), weights.quantization, channel_axis);
 }
 
 }  // namespace opcts::reference

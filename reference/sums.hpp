@@ -28,9 +28,20 @@ using SumOfProducts = std::function<Numbers(std::span<const Numbers> inputs)>;
 Expected expect_sums(const TensorInfo& output, std::span<const Tensor> inputs, const SumOfProducts& sum,
                      Index terms, bool has_bias, const SumOfProducts& magnitude = {});
 
+/// What stands for Σ|a·b| once the finished sum is multiplied by `factor`. Infinite if the sum may overflow
+/// first.
+double scaled_magnitude(double magnitude, double factor);
+
+/// Turns float sums into means.
+void divide_sums(Expected& sums, std::span<const double> divisors);
+
 /// A quantized output from its integer sums. Along `channel_axis`, each channel may have its own weight
 /// scale.
 Expected requantize(const TensorInfo& output, Numbers sums, float input_scale, const Quantization& weights,
                     int channel_axis);
+
+/// The output for these sums. Only a quantized one comes with what its tolerance is derived from.
+Expected finish_sums(const TensorInfo& output, Numbers sums, const TensorInfo& input,
+                     const TensorInfo& weights, int channel_axis);
 
 }  // namespace opcts::reference

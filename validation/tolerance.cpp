@@ -13,6 +13,7 @@ namespace {
 constexpr int requantizing_roundings = 4;
 // ‖A‖·‖G‖·‖B‖ of Winograd's F(2, 3), which is 3 · 1.5 · 2, on two axes.
 constexpr double transform_growth = 81;
+constexpr double no_bound = std::numeric_limits<double>::infinity();
 
 // A whole step, not half of one, so that every rounding direction is legal.
 double unit_roundoff(DType dtype) { return std::ldexp(1, 1 - traits(dtype).precision); }
@@ -49,7 +50,7 @@ Tolerance sum_tolerance(const Expected& expected, Data data, const Accuracy& acc
   if (accuracy.sums == Accuracy::Sums::transformed) {
     double largest = 0;
     for (const double magnitude : expected.magnitude)
-      largest = std::isfinite(magnitude) ? std::max(largest, magnitude) : largest;
+      largest = std::isnan(magnitude) ? no_bound : std::max(largest, magnitude);
     std::ranges::fill(tolerance.bounds,
                       transform_growth * growth(unit, expected.terms + 1 + further) * largest);
     return tolerance;
@@ -69,9 +70,8 @@ Tolerance sum_tolerance(const Expected& expected, Data data, const Accuracy& acc
     double& bound = tolerance.bounds[i];
     bound = magnitude <= exact_up_to ? after_exact_sum * magnitude : relative * magnitude + underflow;
     // Only a user's own data is so large that some order of the sum overflows.
-    if (data == Data::arbitrary && terms > 1 && magnitude > overflows_from)
-      bound = std::numeric_limits<double>::infinity();
-    if (!std::isfinite(expected.exact[i])) bound = 0;
+    if (data == Data::arbitrary && terms > 1 && magnitude > overflows_from) bound = no_bound;
+    if (!std::isfinite(expected.exact[i])) bound = accuracy.has_infinities_and_nans ? 0 : no_bound;
   }
   if (data == Data::random) tolerance.relative_rms = unit * (std::sqrt(terms) + 1 + further);
   return tolerance;

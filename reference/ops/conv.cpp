@@ -8,15 +8,13 @@
 namespace opcts::reference {
 namespace {
 
-// The windows of this many output pixels are held at once, which bounds the memory for them.
-constexpr Index pixels_at_once = 256;
-
 Dims strides_by_meaning(const TensorInfo& info) { return to_nchw(dense_strides(info.shape), info.layout); }
 
 struct Problem : Convolution<Conv> {
   using Convolution::Convolution;
 
   // Gives each of `count` pixels from `first` on a row of what its window holds, ordered like one filter.
+  // for_each_row_entry does the same, but takes a third longer for depthwise and 1x1 filters.
   void gather_windows(const double* channels, Index first, Index count, Numbers& rows) const {
     const Sliding sliding = params.sliding(weights);
     const Image image = input.image();
@@ -48,26 +46,26 @@ struct Problem : Convolution<Conv> {
     const Index filters = image.c / params.groups;
     const Dims in_input = strides_by_meaning(input);
     const Dims in_output = strides_by_meaning(output);
+    const Index at_once = pixels_at_once(pixels, terms);
     Numbers windows;
-    Numbers products(std::min(pixels, pixels_at_once) * filters);
+    Numbers products(at_once * filters);
 
-    for_each_point(
-        Box::whole({image.n, ceil_div(pixels, pixels_at_once), params.groups}), [&](const Dims& at) {
-          const Index n = at[0], first = at[1] * pixels_at_once, group = at[2];
-          const Index count = std::min(pixels_at_once, pixels - first);
-          if (terms > 0) {
-            gather_windows(&operands[0][n * in_input[0] + group * weights.image().c * in_input[1]], first,
-                           count, windows);
-            multiply({&operands[1][group * filters * terms], terms}, {windows.data(), terms, true}, filters,
-                     terms, count, products.data());
-          }
-          for (Index filter = 0; filter < filters; ++filter) {
-            const Index channel = group * filters + filter;
-            const double bias = operands.size() > 2 ? operands[2][channel] : 0;
-            double* sum = &result[n * in_output[0] + channel * in_output[1] + first * in_output[3]];
-            for (Index i = 0; i < count; ++i) sum[i * in_output[3]] = products[filter * count + i] + bias;
-          }
-        });
+    for_each_point(Box::whole({image.n, ceil_div(pixels, at_once), params.groups}), [&](const Dims& at) {
+      const Index n = at[0], first = at[1] * at_once, group = at[2];
+      const Index count = std::min(at_once, pixels - first);
+      if (terms > 0) {
+        gather_windows(&operands[0][n * in_input[0] + group * weights.image().c * in_input[1]], first, count,
+                       windows);
+        multiply({&operands[1][group * filters * terms], terms}, {windows.data(), terms, true}, filters,
+                 terms, count, products.data());
+      }
+      for (Index filter = 0; filter < filters; ++filter) {
+        const Index channel = group * filters + filter;
+        const double bias = operands.size() > 2 ? operands[2][channel] : 0;
+        double* sum = &result[n * in_output[0] + channel * in_output[1] + first * in_output[3]];
+        for (Index i = 0; i < count; ++i) sum[i * in_output[3]] = products[filter * count + i] + bias;
+      }
+    });
     return result;
   }
 };

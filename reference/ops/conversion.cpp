@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "opcts/core/power_of_two.hpp"
 #include "opcts/reference/broadcasting.hpp"
 #include "opcts/reference/formula.hpp"
 #include "opcts/reference/integers.hpp"
@@ -60,9 +61,8 @@ Expected expect_cast(const Tensor& input, const Cast& params) {
 Bounded quantized(const Bounded& x, const Bounded& scale, double zero, DType to) {
   const Arithmetic& arithmetic = *x.arithmetic;
   // Dividing by a power of two is exact, so that ties show which way they are rounded.
-  int exponent = 0;
-  const bool is_exact =
-      scale.total_error() == 0 && std::frexp(scale.value, &exponent) == 0.5 && std::abs(exponent) < 126;
+  const bool is_exact = scale.total_error() == 0 && is_power_of_two(scale.value) && scale.value >= 0x1p-126 &&
+                        scale.value < 0x1p125;
   const Bounded steps = is_exact ? x * (1 / scale.value) : quotient(x, scale);
   if (std::isnan(steps.value)) return arithmetic.open(zero);
   const Bounded low = arithmetic.constant(decode(to, lowest_bits(to)) - zero);

@@ -7,9 +7,6 @@
 namespace opcts::reference {
 namespace {
 
-// The products of this many pixels are held at once, which bounds the memory for them.
-constexpr Index pixels_at_once = 256;
-
 struct Problem : Convolution<Deconv> {
   using Convolution::Convolution;
 
@@ -29,11 +26,12 @@ struct Problem : Convolution<Deconv> {
     const Index pixels = in.h * in.w;
     const auto x = nchw(operands[0].data(), input);
     const bool planar = input.layout == Layout::nchw;
-    Numbers products(std::min(pixels, pixels_at_once) * window_size);
+    const Index at_once = pixels_at_once(pixels, window_size);
+    Numbers products(at_once * window_size);
 
-    for_each_point(Box::whole({in.n, params.groups, ceil_div(pixels, pixels_at_once)}), [&](const Dims& at) {
-      const Index n = at[0], group = at[1], first = at[2] * pixels_at_once;
-      const Index count = std::min(pixels_at_once, pixels - first);
+    for_each_point(Box::whole({in.n, params.groups, ceil_div(pixels, at_once)}), [&](const Dims& at) {
+      const Index n = at[0], group = at[1], first = at[2] * at_once;
+      const Index count = std::min(at_once, pixels - first);
       multiply({&x(n, group * group_inputs, first / in.w, first % in.w), planar ? pixels : in.c, planar},
                {&operands[1][group * group_inputs * window_size], window_size}, count, group_inputs,
                window_size, products.data());

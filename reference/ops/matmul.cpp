@@ -32,7 +32,9 @@ struct Problem {
         bias(matmul.beta != 0 ? c : nullptr),
         output(matmul.output(input, weights, c != nullptr ? &c->info() : nullptr)) {}
 
-  Numbers sums(std::span<const Numbers> operands, double alpha, double beta) const {
+  // `scale(sum, alpha)` scales each sum of products.
+  template <class Scale>
+  Numbers sums(std::span<const Numbers> operands, Scale scale, double beta) const {
     const Matrices a = params.left(input.shape);
     const Matrices b = params.right(weights.shape);
     const Index depth = a.columns;
@@ -48,7 +50,7 @@ struct Problem {
                a.rows, depth, b.columns, sum);
       sum += a.rows * b.columns;
     });
-    for (double& number : result) number *= alpha;
+    for (double& number : result) number = scale(number, double{params.alpha});
     if (bias == nullptr) return result;
 
     const Index row_step = broadcast_position(bias->shape(), {1, 0});
@@ -61,24 +63,23 @@ struct Problem {
     return result;
   }
 
-  Expected finished(Numbers integer_sums) const {
-    if (params.raw) return {rounded(output, integer_sums)};
-    return requantize(output, std::move(integer_sums), input.quantization.scale(), weights.quantization,
-                      output.shape.rank() - 1);
+  Numbers sums(std::span<const Numbers> operands) const {
+    return sums(operands, std::multiplies(), params.beta);
+  }
+
+  Expected finished(const Tensor& a, const Tensor& b) const {
+    return finish_sums(output, sums(operands_of(a, b, bias)), input, weights, output.shape.rank() - 1);
   }
 };
 
 std::vector<Expected> expect_matmul(const Case& test, std::span<const Tensor> inputs) {
   const Matmul params = Matmul::from(test);
   const Problem problem(params, inputs[0], inputs[1], inputs.size() > 2 ? &inputs[2] : nullptr);
-  if (is_quantized(test.dtype()))
-    return only(problem.finished(problem.sums(operands_of(inputs[0], inputs[1], problem.bias), 1, 1)));
+  if (is_quantized(test.dtype())) return only(problem.finished(inputs[0], inputs[1]));
 
-  const auto sums = [&](std::span<const Numbers> operands) {
-    return problem.sums(operands, params.alpha, params.beta);
-  };
+  const auto sums = [&](std::span<const Numbers> operands) { return problem.sums(operands); };
   const auto magnitudes = [&](std::span<const Numbers> operands) {
-    return problem.sums(operands, std::abs(params.alpha), std::abs(params.beta));
+    return problem.sums(operands, scaled_magnitude, std::abs(params.beta));
   };
   const bool has_bias = problem.bias != nullptr;
   Expected expected =
@@ -91,10 +92,7 @@ std::vector<Expected> expect_matmul(const Case& test, std::span<const Tensor> in
 }  // namespace
 
 Tensor matmul(const Tensor& input, const Tensor& weights, const Tensor* bias, const Matmul& params) {
-  const Problem problem(params, input, weights, bias);
-  Numbers sums = problem.sums(operands_of(input, weights, bias), params.alpha, params.beta);
-  return is_quantized(input.dtype()) ? problem.finished(std::move(sums)).value
-                                     : rounded(problem.output, sums);
+  return Problem(params, input, weights, bias).finished(input, weights).value;
 }
 
 void add_matmul(Registry<Reference>& registry) {

@@ -43,6 +43,7 @@ Tensor pad(const Tensor& input, const Pad& params) {
 
 Tensor space_to_batch(const Tensor& input, const BatchSpace& params) {
   const TensorInfo output = params.batched(input.info());
+  if (output.elements() == 0) return Tensor(output);
   const auto [images, c, h, w] = output.image();
   const auto [bh, bw] = params.block;
   const Index n = images / (bh * bw);
@@ -54,7 +55,9 @@ Tensor space_to_batch(const Tensor& input, const BatchSpace& params) {
 }
 
 Tensor batch_to_space(const Tensor& input, const BatchSpace& params) {
-  const Index n = params.spatial(input.info()).image().n;
+  const TensorInfo output = params.spatial(input.info());
+  if (output.elements() == 0) return Tensor(output);
+  const Index n = output.image().n;
   const auto [images, c, h, w] = input.info().image();
   const auto [bh, bw] = params.block;
   const Layout layout = input.info().layout;

@@ -11,44 +11,37 @@ namespace {
 
 // A window is a product of one range on each axis, and so is its divisor. Sums come first and are divided
 // once, so that a sum that is exact stays so.
-Numbers means(const Numbers& numbers, const TensorInfo& input, const AvgPool& params) {
-  const Dims shape = params.output(input).shape;
-  if (shape.product() == 0) return {};
-  std::vector<AxisFilter> sums;
+Expected expect_means(const Tensor& input, const AvgPool& params) {
+  require_dtype(input.dtype(), float_dtypes());
+  const TensorInfo output = params.output(input.info());
+  if (output.elements() == 0) return {Tensor(output)};
+  std::vector<AxisFilter> windows;
   std::vector<AxisFilter> counts;
-  int axis = first_spatial_axis(input);
+  Dims channels = output.shape;
+  int axis = first_spatial_axis(output);
   for (const SlidingAxis& window : params.windows) {
-    const Index extent = input.shape[axis];
-    sums.push_back({axis});
+    const Index extent = input.shape()[axis];
+    windows.push_back({axis});
     counts.push_back({axis});
-    for (Index position = 0; position < shape[axis]; ++position) {
-      std::vector<Tap>& taps = sums.back().taps.emplace_back();
-      double count = 0;
-      for (Index tap = 0, source = position * window.stride - window.before; tap < window.kernel;
-           ++tap, source += window.dilation) {
-        const bool is_inside = source >= 0 && source < extent;
-        if (is_inside) taps.push_back({source, 1});
-        if (is_inside || (params.count_pad && source < extent + window.after)) ++count;
-      }
-      counts.back().taps.push_back({{0, count}});
+    for (Index position = 0; position < output.shape[axis]; ++position) {
+      const auto taps_before = [&](Index end) {
+        const Index distance = std::max<Index>(end - window.tap_position(position, 0), 0);
+        return std::min(ceil_div(distance, window.dilation), window.kernel);
+      };
+      const Index inside = taps_before(extent) - taps_before(0);
+      const Index counted = params.count_pad ? taps_before(extent + window.after) : inside;
+      windows.back().combs.push_back(
+          {window.tap_position(position, taps_before(0)), inside, window.dilation});
+      counts.back().taps.push_back({{0, static_cast<double>(counted)}});
     }
-    ++axis;
+    channels[axis++] = 1;
   }
-  Dims channels = shape;
-  for (const AxisFilter& filter : counts) channels[filter.axis] = 1;
-  const Numbers divisors = filtered(Numbers(channels.product(), 1), channels, counts);
-  Numbers result = filtered(numbers, input.shape, sums);
-  for (std::size_t i = 0; i < result.size(); ++i) result[i] /= divisors[i];
-  return result;
-}
-
-std::vector<Expected> expect_means(const Case& test, std::span<const Tensor> inputs) {
-  const AvgPool params = AvgPool::from(test);
-  const TensorInfo& input = inputs[0].info();
-  const auto mean = [&](std::span<const Numbers> numbers) { return means(numbers[0], input, params); };
-  Expected expected = expect_sums(params.output(input), inputs, mean, params.most_taps(input), false);
-  expected.further_roundings = Expected::roundings_in_division;
-  return only(std::move(expected));
+  const auto sums = [&](std::span<const Numbers> numbers) {
+    return filtered(numbers[0], input.shape(), windows);
+  };
+  Expected expected = expect_sums(output, std::span(&input, 1), sums, params.most_taps(input.info()), false);
+  divide_sums(expected, filtered(Numbers(channels.product(), 1), channels, counts));
+  return expected;
 }
 
 // With no index to report, a reduction in any order is right: either zero, and any of the channel's NaNs.
@@ -81,18 +74,18 @@ Expected expect_maxima(const Tensor& input) {
 
 }  // namespace
 
-Tensor avg_pool(const Tensor& input, const AvgPool& params) {
-  require_dtype(input.dtype(), float_dtypes());
-  return rounded(params.output(input.info()), means(numbers_of(input), input.info(), params));
-}
+Tensor avg_pool(const Tensor& input, const AvgPool& params) { return expect_means(input, params).value; }
 
 Tensor global_avg_pool(const Tensor& input) { return avg_pool(input, AvgPool::global(input.info())); }
 
 Tensor global_max_pool(const Tensor& input) { return expect_maxima(input).value; }
 
 void add_pool(Registry<Reference>& registry) {
-  registry.add("avg_pool", expect_means);
-  registry.add("global_avg_pool", expect_means);
+  for (const char* op : {"avg_pool", "global_avg_pool"}) {
+    registry.add(op, [](const Case& test, std::span<const Tensor> inputs) {
+      return only(expect_means(inputs[0], AvgPool::from(test)));
+    });
+  }
   registry.add("global_max_pool",
                [](const Case&, std::span<const Tensor> inputs) { return only(expect_maxima(inputs[0])); });
 }

@@ -16,12 +16,12 @@ Expected float_sums(const Tensor& input, const Rows& rows, const TensorInfo& inf
     rows.for_each([&](Index row, Index first) {
       double total = 0;
       for (const Index offset : rows.offsets()) total += operands[0][first + offset];
-      totals[row] = averages ? total / static_cast<double>(rows.length()) : total;
+      totals[row] = total;
     });
     return totals;
   };
   Expected expected = expect_sums(info, std::span(&input, 1), sums, rows.length(), false);
-  if (averages) expected.further_roundings = Expected::roundings_in_division;
+  if (averages) divide_sums(expected, Numbers(info.elements(), static_cast<double>(rows.length())));
   return expected;
 }
 

@@ -59,6 +59,19 @@ TEST_CASE("a sum's NaNs and infinities must be where the reference has them") {
   CHECK_FALSE(accepts(sum(DType::f16, 70000), 65504));
 }
 
+TEST_CASE("what is declared holds for a sum's NaNs and overflow too") {
+  const Accuracy truncates{.rounds_to_nearest = false};
+  CHECK(accepts(sum(DType::f16, 70000), 65504, truncates));
+  CHECK(accepts(sum(DType::f16, -70000), -65504, truncates));
+  CHECK(accepts(sum(DType::f16, 65505), INFINITY, truncates));
+  CHECK_FALSE(accepts(sum(DType::f16, 70000), 65472, truncates));
+  CHECK_FALSE(accepts(sum(DType::f16, 65500), INFINITY, truncates));
+  CHECK_FALSE(accepts(sum(DType::f16, INFINITY), 65504, truncates));
+  CHECK(accepts(sum(DType::f32, NAN), 1, {.has_infinities_and_nans = false}));
+  CHECK(accepts(sum(DType::f32, INFINITY), NAN, {.has_infinities_and_nans = false}));
+  CHECK_FALSE(accepts(sum(DType::f32, 1), NAN, {.has_infinities_and_nans = false}));
+}
+
 TEST_CASE("a subnormal result may be flushed only where that is declared") {
   CHECK_FALSE(accepts(sum(DType::f32, 1e-39), 0));
   CHECK(accepts(sum(DType::f32, 1e-39), 0, {.keeps_subnormals = false}));

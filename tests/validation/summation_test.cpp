@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "opcts/core/errors.hpp"
 #include "opcts/core/number.hpp"
 #include "opcts/fixtures/fixture.hpp"
 #include "opcts/validation/compare.hpp"
@@ -152,6 +153,45 @@ TEST_CASE("an implementation that transforms its sums may round an exact one, bu
 
 TEST_CASE("the subnormal fill exposes flushing") {
   CHECK_FALSE(DotProducts("f32", 9, "subnormal", 1).accept([](Floats, Floats) { return 0.0F; }));
+}
+
+bool accepts(const std::string& name, const std::vector<std::vector<double>>& values,
+             const std::vector<double>& got, const Accuracy& accuracy = {}) {
+  const Case test = Case::parse(name);
+  const Signature signature = test.signature();
+  std::vector<Tensor> inputs;
+  for (std::size_t i = 0; i < values.size(); ++i) inputs.emplace_back(signature.inputs[i], values[i]);
+  const fixtures::Vectors vectors = fixtures::make_vectors(test, inputs, accuracy);
+  return !validation::compare("output", Tensor(signature.outputs[0], got), vectors.expected[0],
+                              vectors.tolerances[0], Box::whole(signature.outputs[0].shape))
+              .failure;
+}
+
+TEST_CASE("alpha magnifies the rounding of a subnormal product") {
+  // The product rounds to 2 steps.
+  const std::string name = "gemm:shape=1x1:weights=1x1:alpha=1000";
+  CHECK(accepts(name, {{0x1p-149}, {1.5}}, {2000 * 0x1p-149}));
+  CHECK_FALSE(accepts(name, {{0x1p-149}, {1.5}}, {4000 * 0x1p-149}));
+}
+
+TEST_CASE("a sum may overflow before it is scaled down") {
+  for (const std::string name : {"reduce_mean:shape=2", "global_avg_pool:shape=1x1x2"}) {
+    CHECK(accepts(name, {{3e38, 3e38}}, {INFINITY}));
+    CHECK_FALSE(accepts(name, {{1e38, 1e38}}, {INFINITY}));
+  }
+  const std::string gemm = "gemm:shape=1x1:weights=1x1:bias=1:alpha=1e-30";
+  CHECK(accepts(gemm, {{3e20}, {3e20}, {1}}, {INFINITY}));
+  CHECK_FALSE(accepts(gemm, {{1}, {1}, {3e20}}, {INFINITY}));
+}
+
+TEST_CASE("a transform spreads an infinity as NaNs, so its nonfinite fill is skipped") {
+  const Accuracy transformed{.sums = Accuracy::Sums::transformed};
+  // Winograd's F(2, 3) multiplies the second pixel by a transformed weight of 0.
+  const std::string name = "conv:shape=1x1x1x4:kernel=1x3";
+  CHECK(accepts(name, {{1, INFINITY, 1, 1}, {1, 2, 1}}, {NAN, NAN}, transformed));
+  CHECK_FALSE(accepts(name, {{1, INFINITY, 1, 1}, {1, 2, 1}}, {NAN, NAN}));
+  CHECK_THROWS_AS(DotProducts("f32", 9, "nonfinite", 1, transformed), Unsupported);
+  CHECK_NOTHROW(fixtures::make_vectors(Case::parse("softmax:shape=9"), {"nonfinite"}, 1, transformed));
 }
 
 }  // namespace
