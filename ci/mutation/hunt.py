@@ -1,9 +1,10 @@
 """Runs a mutant through the cases that reach it, the likeliest first, and remembers what came of it."""
 
 import collections
+import enum
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from mutants import Mutant
 from reach import DeviceProgram, in_turns
 from trial import Ending
 
-# Enough programs for each element width or dtype of an operator.
-FIRST_PROGRAMS = 5
+FIRST_PROGRAMS = 2
 FIRST_CASES = 400
+# Enough programs for each element width or dtype of an operator.
+PROGRAMS_IN_A_TURN = 5
 # Only what many operators share is in more programs than this. llvmpipe compiles faster than PoCL.
 MOST_PROGRAMS = {"gles": 90, "opencl": 30}
 # A simulated case takes seconds.
@@ -23,16 +25,40 @@ FIRST_SIMULATED = 2
 MOST_SIMULATED = 16
 
 
+class Depth(enum.IntEnum):
+    # The first cases of one program.
+    GLANCE = enum.auto()
+    # Those of the first programs, on the first API that has any, and the first simulated cases.
+    SHALLOW = enum.auto()
+    THOROUGH = enum.auto()
+
+
 @dataclass(frozen=True)
 class Effort:
-    # If not, only the first cases of the first programs, on the first API that has any.
-    is_thorough: bool
+    depth: Depth
     # Whether a miss from an earlier build, or from other cases of its program, stands.
     trusts_old_misses: bool
+
+    @property
+    def is_thorough(self) -> bool:
+        return self.depth == Depth.THOROUGH
+
+
+@dataclass(frozen=True)
+class Trial:
+    api: str
+    # With the mutant, it identifies a miss.
+    name: tuple[str, ...]
+    cases: list[str]
 
 
 def digest_of(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
+
+
+def trial_of(program: DeviceProgram, most_cases: int | None = None) -> Trial:
+    cases = list(program.cases)[:most_cases]
+    return Trial(program.api, (program.name, *(["all"] if len(cases) > FIRST_CASES else [])), cases)
 
 
 class Memory:
@@ -66,7 +92,7 @@ class Hunter:
 
     def reaching(self, mutant: Mutant, api: str) -> list[DeviceProgram]:
         """The kernels that share a line take turns."""
-        programs = [one for one in self.programs[api] if one.reaches(mutant.file, mutant.row)]
+        programs = [one for one in self.programs.get(api, []) if one.reaches(mutant.file, mutant.row)]
         return in_turns(programs, lambda one: one.kernel)
 
     def is_reached(self, mutant: Mutant) -> bool:
@@ -80,11 +106,27 @@ class Hunter:
             most = MOST_PROGRAMS[api] if effort.is_thorough else FIRST_PROGRAMS
             chosen += self.reaching(mutant, api)[:most]
         # Each API's first programs come before the many that repeat them.
-        chosen = in_turns(chosen, lambda one: one.api, FIRST_PROGRAMS)
+        chosen = in_turns(chosen, lambda one: one.api, PROGRAMS_IN_A_TURN)
         for api, case in self.kills[mutant.file][-3:]:
             if lead := next((one for one in chosen if one.api == api and case in one.cases), None):
                 chosen.insert(0, chosen.pop(chosen.index(lead)))
         return chosen
+
+    def trials(self, mutant: Mutant, effort: Effort) -> Iterator[Trial]:
+        """What the first programs miss is often undefined behaviour, so the checker comes before the rest."""
+        candidates = self.candidates(mutant, effort)
+        if effort.depth == Depth.GLANCE:
+            yield trial_of(candidates[0], FIRST_CASES)
+            return
+        for program in candidates[:FIRST_PROGRAMS]:
+            yield trial_of(program, None if effort.is_thorough else FIRST_CASES)
+        reaching = self.reaching(mutant, "opencl")[:PROGRAMS_IN_A_TURN]
+        simulated = simulated_cases(reaching, MOST_SIMULATED if effort.is_thorough else FIRST_SIMULATED)
+        yield Trial(CHECKER, ("first",), simulated[:FIRST_SIMULATED])
+        if effort.is_thorough:
+            yield from map(trial_of, candidates[FIRST_PROGRAMS:PROGRAMS_IN_A_TURN])
+            yield Trial(CHECKER, ("further",), simulated[FIRST_SIMULATED:])
+            yield from map(trial_of, candidates[PROGRAMS_IN_A_TURN:])
 
     def hunt(self, mutant: Mutant, original: str, effort: Effort) -> Ending:
         text = mutant.apply(original)
@@ -92,65 +134,40 @@ class Hunter:
         # A kill stands for as long as its case is in the level.
         if self.memory.results.get(key) in self.cases:
             return self.note_kill(mutant, self.memory.results[key])
-        endings: dict[str, Ending] = {}
-        for program in self.candidates(mutant, effort):
-            if endings.get(program.api) == Ending.UNCOMPILED:
-                continue
-            endings[program.api] = self.try_program(mutant, text, key, program, effort)
-            if endings[program.api] == Ending.CAUGHT:
+        apis: set[str] = set()
+        for trial in self.trials(mutant, effort):
+            apis |= {trial.api} - {CHECKER}
+            is_built = self.builds(key, "opencl" if trial.api == CHECKER else trial.api)
+            if trial.cases and is_built and self.kills_in(trial, mutant, text, effort):
                 return self.note_kill(mutant, self.memory.results[key])
-        if set(endings.values()) == {Ending.UNCOMPILED}:
-            return Ending.UNCOMPILED
-        return self.simulate(mutant, text, key, effort)
+        return Ending.MISSED if any(self.builds(key, api) for api in apis) else Ending.UNCOMPILED
 
-    def simulate(self, mutant: Mutant, text: str, key: str, effort: Effort) -> Ending:
-        programs = self.reaching(mutant, "opencl") if "opencl" in self.programs else []
-        count = MOST_SIMULATED if effort.is_thorough else FIRST_SIMULATED
-        cases = simulated_cases(programs[:FIRST_PROGRAMS], count)
-        tried = digest_of(key, CHECKER, str(count))
-        if cases and self.try_cases(CHECKER, cases, {mutant.file: text}, key, tried, effort) == Ending.CAUGHT:
-            return self.note_kill(mutant, self.memory.results[key])
-        return Ending.MISSED
+    def builds(self, key: str, api: str) -> bool:
+        """As far as is known."""
+        return digest_of(key, api) not in self.memory.results
 
     def note_kill(self, mutant: Mutant, kill: str) -> Ending:
         api, case = kill.split()
         self.kills[mutant.file].append((api, case))
         return Ending.REPORTED if api == CHECKER else Ending.CAUGHT
 
-    def try_program(
-        self, mutant: Mutant, text: str, key: str, program: DeviceProgram, effort: Effort
-    ) -> Ending:
-        if digest_of(key, program.api) in self.memory.results:
-            return Ending.UNCOMPILED
-        cases = list(program.cases)[: None if effort.is_thorough else FIRST_CASES]
-        tried = digest_of(key, program.api, program.name, *(["all"] if len(cases) > FIRST_CASES else []))
-        likely = [case for _, case in reversed(self.kills[mutant.file]) if case in program.cases]
-        return self.try_cases(program.api, cases, {mutant.file: text}, key, tried, effort, likely)
-
-    def try_cases(
-        self,
-        api: str,
-        cases: list[str],
-        replaced: dict[str, str],
-        key: str,
-        tried: str,
-        effort: Effort,
-        likely: Sequence[str] = (),
-    ) -> Ending:
-        """A kill is remembered under `key`, and a miss under `tried`."""
-        miss = digest_of(self.build, *cases)
-        if self.memory.results.get(tried) == miss or (
-            effort.trusts_old_misses and tried in self.memory.results
-        ):
-            return Ending.MISSED
-        outcome = self.judge.run(api, [*dict.fromkeys([*likely, *cases])], replaced)
+    def kills_in(self, trial: Trial, mutant: Mutant, text: str, effort: Effort) -> bool:
+        key = digest_of(mutant.file, text)
+        tried = digest_of(key, trial.api, *trial.name)
+        miss = digest_of(self.build, *trial.cases)
+        known = self.memory.results.get(tried)
+        if known == miss or (known and effort.trusts_old_misses):
+            return False
+        own = set(trial.cases)
+        likely = [case for api, case in reversed(self.kills[mutant.file]) if api == trial.api and case in own]
+        outcome = self.judge.run(trial.api, [*dict.fromkeys([*likely, *trial.cases])], {mutant.file: text})
         if outcome.ending == Ending.CAUGHT:
-            self.memory.store(key, f"{api} {outcome.case}")
+            self.memory.store(key, f"{trial.api} {outcome.case}")
         elif outcome.ending == Ending.UNCOMPILED:
-            self.memory.store(digest_of(key, api), outcome.ending)
+            self.memory.store(digest_of(key, trial.api), outcome.ending)
         else:
             self.memory.store(tried, miss)
-        return outcome.ending
+        return outcome.ending == Ending.CAUGHT
 
     def require_sound(self) -> None:
         """A case that fails with no mutant would kill them all."""

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from hunt import Effort, Hunter, Memory
+from hunt import Depth, Effort, Hunter, Memory
 from judge import Judge, use_threadless_drivers
 from mutants import Mutant, mutants_of
 from reach import list_programs
@@ -65,8 +65,9 @@ def fate_of(hunter: Hunter, mutant: Mutant, original: str, label: Label | None, 
     if not hunter.is_reached(mutant):
         return Fate.UNREACHED
     is_equivalent = label is not None and label.is_equivalent
-    effort = Effort(is_thorough=not (is_shallow or is_equivalent), trusts_old_misses=label is not None)
-    ending = hunter.hunt(mutant, original, effort)
+    # A mutant that is taken for equivalent could only raise the score by dying.
+    depth = Depth.GLANCE if is_equivalent else Depth.SHALLOW if is_shallow else Depth.THOROUGH
+    ending = hunter.hunt(mutant, original, Effort(depth, trusts_old_misses=label is not None))
     if ending == Ending.MISSED:
         return Fate.EQUIVALENT if is_equivalent else Fate.SURVIVED
     return {Ending.CAUGHT: Fate.KILLED, Ending.REPORTED: Fate.REPORTED}.get(ending, Fate.UNCOMPILED)
