@@ -79,72 +79,98 @@ void Selection::add(std::string_view word) {
   names_.push_back(test.name());
 }
 
-void Selection::Matches::offer(const Selection& selection, const Case& test) {
-  bool wanted = false;
-  for (std::size_t i = 0; i < filters.size(); ++i) {
-    if ((!wanted || !filters[i]) && selection.filters_[i].matches(test)) wanted = filters[i] = true;
-  }
-  if (!wanted) return;
-  if (std::string name = test.name(); !std::ranges::binary_search(selection.names_, name))
-    names.push_back(std::move(name));
-}
-
 bool Selection::wants(const std::string& op) const {
   return std::ranges::any_of(filters_, [&](const Filter& filter) { return filter.matches_operator(op); });
 }
 
-Selection::Matches Selection::matches_in_dataset(const std::string& op, const Catalog& catalog) const {
-  Matches matches{std::vector<bool>(filters_.size())};
-  bool has_case = false;
-  datasets::for_each_case(op, level_, catalog, [&](const Case& test) {
-    has_case = true;
-    matches.offer(*this, test);
-  });
-  if (!has_case && plugin::operators_of(catalog))
-    fmt::print(stderr, "Left out {}: the plug-in covers none of its cases at this level\n", op);
-  return matches;
+bool Selection::filters_admit(const std::string& name) const try {
+  const Case test = Case::parse(name);
+  return std::ranges::any_of(filters_, [&](const Filter& filter) { return filter.matches(test); });
+} catch (const Refusal&) {
+  const std::string op = NameFields::parse(name).op;
+  return std::ranges::any_of(
+      filters_, [&](const Filter& filter) { return glob_matches(NameFields::parse(filter.text()).op, op); });
 }
 
-Selection::Matches Selection::matches_in_model(const Catalog& catalog) const {
-  Matches matches{std::vector<bool>(filters_.size())};
+void Selection::require_names_runnable(const Catalog& catalog) const {
+  for (const std::string& name : names_) require_runnable(catalog, Case::parse(name));
+}
+
+std::vector<std::string> Selection::parts(const Catalog& catalog) const {
+  if (!layers_.empty()) return {""};
+  // For an operator that a plug-in lacks, every row of every table would be tried in vain.
+  std::vector<std::string> operators = plugin::operators_of(catalog).value_or(contracts().names());
+  std::erase_if(operators, [&](const std::string& op) { return !wants(op); });
+  return operators;
+}
+
+void Selection::list_part(const std::string& part, const Catalog& catalog, Matched& matched,
+                          const Visit& visit) const {
+  bool has_case = false;
+  const auto offer = [&](const Case& test) {
+    has_case = true;
+    bool wanted = false;
+    for (std::size_t i = 0; i < filters_.size(); ++i) {
+      if ((!wanted || !matched[i]) && filters_[i].matches(test)) wanted = matched[i] = true;
+    }
+    if (wanted && (names_.empty() || !std::ranges::binary_search(names_, test.name()))) visit(test);
+  };
+  if (layers_.empty()) {
+    datasets::for_each_case(part, level_, catalog, offer);
+    if (!has_case && plugin::operators_of(catalog))
+      fmt::print(stderr, "Left out {}: the plug-in covers none of its cases at this level\n", part);
+  }
   for (const Case& layer : layers_) {
     if (!wants(layer.op())) continue;
     const Signature signature = layer.signature();
     if (const auto objection = catalog.objection(layer, signature, operands_of(layer, signature))) {
       fmt::print(stderr, "Left out {}: {}\n", layer.name(), *objection);
     } else {
-      matches.offer(*this, layer);
+      offer(layer);
     }
   }
-  return matches;
+}
+
+void Selection::require_all_matched(const Matched& matched, const Catalog& catalog) const {
+  const auto unmatched = std::find(matched.begin(), matched.end(), false);
+  if (unmatched == matched.end()) return;
+  const std::optional<std::vector<std::string>> ported = plugin::operators_of(catalog);
+  refuse("'{}' matches no case of the {}{}", filters_[unmatched - matched.begin()].text(),
+         layers_.empty() ? fmt::format("{} level", level_name(level_)) : "model",
+         ported ? " that the plug-in covers; it has kernels for " + join(*ported, ", ") : "");
+}
+
+void Selection::for_each(const Catalog& catalog, const std::function<void(const Case&)>& visit) const {
+  require_names_runnable(catalog);
+  for (const std::string& name : names_) visit(Case::parse(name));
+  Matched matched(filters_.size());
+  for (const std::string& part : parts(catalog)) list_part(part, catalog, matched, visit);
+  require_all_matched(matched, catalog);
 }
 
 void Selection::for_each_name(const Catalog& catalog, int threads,
                               const std::function<void(const std::string&)>& visit) const {
-  for (const std::string& name : names_) require_runnable(catalog, Case::parse(name));
+  struct Listing {
+    Matched matched;
+    std::vector<std::string> names;
+  };
+  require_names_runnable(catalog);
   for (const std::string& name : names_) visit(name);
-  std::vector<bool> matched(filters_.size());
-  OrderedTasks<Matches> tasks(threads, [&](const Matches& matches) {
-    for (std::size_t i = 0; i < matched.size(); ++i) matched[i] = matched[i] || matches.filters[i];
-    for (const std::string& name : matches.names) visit(name);
+  Matched matched(filters_.size());
+  OrderedTasks<Listing> tasks(threads, [&](const Listing& listing) {
+    for (std::size_t i = 0; i < matched.size(); ++i) matched[i] = matched[i] || listing.matched[i];
+    for (const std::string& name : listing.names) visit(name);
   });
-  if (!layers_.empty()) tasks.add([&] { return matches_in_model(catalog); });
-  // For an operator that a plug-in lacks, every row of every table would be tried in vain.
-  const std::optional<std::vector<std::string>> ported = plugin::operators_of(catalog);
-  for (const std::string& op : ported.value_or(contracts().names())) {
-    if (layers_.empty() && wants(op)) tasks.add([&, op] { return matches_in_dataset(op, catalog); });
+  for (const std::string& part : parts(catalog)) {
+    tasks.add([&, part] {
+      Listing listing{Matched(filters_.size())};
+      list_part(part, catalog, listing.matched,
+                [&](const Case& test) { listing.names.push_back(test.name()); });
+      return listing;
+    });
   }
   tasks.finish();
-  for (std::size_t i = 0; i < filters_.size(); ++i) {
-    if (matched[i]) continue;
-    refuse("'{}' matches no case of the {}{}", filters_[i].text(),
-           layers_.empty() ? fmt::format("{} level", level_name(level_)) : "model",
-           ported ? " that the plug-in covers; it has kernels for " + join(*ported, ", ") : "");
-  }
-}
-
-void Selection::for_each(const Catalog& catalog, const std::function<void(const Case&)>& visit) const {
-  for_each_name(catalog, 1, [&](const std::string& name) { visit(Case::parse(name)); });
+  require_all_matched(matched, catalog);
 }
 
 }  // namespace opcts::runner

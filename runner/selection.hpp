@@ -39,9 +39,13 @@ class Selection {
   /// Visits each case once, operator by operator. Refuses a named case that `catalog` cannot run, before any
   /// visit, and a filter that matched nothing, after the last.
   void for_each(const Catalog& catalog, const std::function<void(const Case&)>& visit) const;
-  /// The same, in the same order, with several operators listed at once.
+  /// The same, in the same order, with several operators listed at once. Those that wait their turn are held
+  /// as names, which take far less memory than cases.
   void for_each_name(const Catalog& catalog, int threads,
                      const std::function<void(const std::string&)>& visit) const;
+
+  /// Whether a filter matches the case, be it in the level or not. It may be of an operator that is gone.
+  bool filters_admit(const std::string& name) const;
 
   /// Canonical, and each once.
   const std::vector<std::string>& names() const { return names_; }
@@ -49,19 +53,19 @@ class Selection {
   const std::vector<Filter>& filters() const { return filters_; }
 
  private:
-  struct Matches {
-    /// For each, whether it matched any case.
-    std::vector<bool> filters;
-    /// Without the cases that were named.
-    std::vector<std::string> names;
-
-    void offer(const Selection& selection, const Case& test);
-  };
+  using Visit = std::function<void(const Case&)>;
+  /// For each filter, whether it matched any case.
+  using Matched = std::vector<bool>;
 
   void add(std::string_view word);
   bool wants(const std::string& op) const;
-  Matches matches_in_dataset(const std::string& op, const Catalog& catalog) const;
-  Matches matches_in_model(const Catalog& catalog) const;
+  /// Refuses a named case that `catalog` cannot run.
+  void require_names_runnable(const Catalog& catalog) const;
+  /// The parts that can be listed side by side: operators, or "" for the model.
+  std::vector<std::string> parts(const Catalog& catalog) const;
+  /// Visits what the filters match in the part, without the cases that were named.
+  void list_part(const std::string& part, const Catalog& catalog, Matched& matched, const Visit& visit) const;
+  void require_all_matched(const Matched& matched, const Catalog& catalog) const;
 
   datasets::Level level_;
   std::vector<std::string> names_;

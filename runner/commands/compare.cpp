@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "opcts/runner/comparison/comparison.hpp"
+#include "opcts/runner/device.hpp"
+#include "opcts/runner/plugin/load.hpp"
 #include "opcts/runner/reports/report.hpp"
 #include "opcts/runner/results/result_folder.hpp"
 
@@ -32,6 +34,7 @@ class Compare : public Command {
     arguments.option("--min-change", "PERCENT",
                      "for bench runs, a change that never counts, however low the noise (default 5)",
                      min_percent_, 0, 1000);
+    declare_plugin(arguments, plugin_);
   }
 
   ExitCode run() override {
@@ -40,8 +43,10 @@ class Compare : public Command {
     const bool is_bench = before.file.info.command == "bench";
     if (is_bench != (after.file.info.command == "bench"))
       refuse("a bench run can be compared only with another");
-    Comparison comparison =
-        is_bench ? compare_timings(before, after, min_percent_ / 100.0) : compare_results(before, after);
+    const CoverageLoss loss(before.file.info, after.file.info,
+                            plugin_.empty() ? nullptr : &plugin::load(plugin_).catalog());
+    Comparison comparison = is_bench ? compare_timings(before, after, loss, min_percent_ / 100.0)
+                                     : compare_results(before, after, loss);
     if (comparison.shared == 0) refuse("{} and {} have no case in common", old_folder_, new_folder_);
     print_run("Old", before);
     print_run("New", after);
@@ -58,6 +63,7 @@ class Compare : public Command {
  private:
   std::string old_folder_;
   std::string new_folder_;
+  std::string plugin_;
   int min_percent_ = 5;
 };
 

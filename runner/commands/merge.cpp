@@ -2,6 +2,7 @@
 
 #include "opcts/runner/device.hpp"
 #include "opcts/runner/files.hpp"
+#include "opcts/runner/results/baseline.hpp"
 #include "opcts/runner/results/findings.hpp"
 #include "opcts/runner/results/recorder.hpp"
 #include "opcts/runner/results/result_folder.hpp"
@@ -49,6 +50,28 @@ std::map<int, Part> read_parts(const std::vector<std::string>& folders) {
   return parts;
 }
 
+/// The shards asked the plug-in about the cases of their own baseline. For another, their results must tell.
+Uncovered uncovered_cases(const std::map<int, Part>& parts, const Baseline& baseline) {
+  Uncovered uncovered;
+  bool was_asked = false;
+  for (const auto& [index, part] : parts) {
+    was_asked |= part.run.outcome.baseline == baseline.path();
+    for (const auto& entry : part.run.info.uncovered) {
+      if (baseline.must_cover().contains(entry.first)) uncovered.insert(entry);
+    }
+  }
+  const RunInfo& info = parts.begin()->second.run.info;
+  if (was_asked || baseline.must_cover().empty() || !info.runs_plugin() || !info.is_whole_level())
+    return uncovered;
+  CaseKinds kinds;
+  for (const auto& entry : parts)
+    for_each_result(entry.second.folder, [&](const Result& result) { kinds.add(result.name); });
+  for (const std::string& name : baseline.must_cover()) {
+    if (const auto lack = kinds.lack_of(name)) uncovered.emplace(name, *lack);
+  }
+  return uncovered;
+}
+
 class Merge : public Command {
  public:
   std::string summary() const override { return "Joins shards into one run's files"; }
@@ -64,7 +87,9 @@ class Merge : public Command {
     RunInfo whole = parts.begin()->second.run.info;
     whole.shard = {};
     whole.planned = whole.selected;
-    Recorder recorder(recording_, whole);
+    Baseline baseline = recording_.read_baseline(whole.command);
+    whole.uncovered = uncovered_cases(parts, baseline);
+    Recorder recorder(recording_, whole, std::move(baseline));
     Effort& effort = recorder.effort();
     for (const auto& [index, part] : parts) {
       for_each_result(part.folder, [&](const Result& result) { recorder.record(result); });
@@ -73,6 +98,7 @@ class Merge : public Command {
       const Effort& spent = part.run.outcome.effort;
       effort.seconds += spent.seconds;
       effort.programs_built += spent.programs_built;
+      effort.stray_crashes += spent.stray_crashes;
       for (const std::string& incident : spent.incidents)
         effort.note(fmt::format("shard {}: {}", index, incident));
     }

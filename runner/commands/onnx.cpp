@@ -31,6 +31,7 @@ class Onnx : public Command {
     for (const onnx::BackendTest& test : tests) {
       Result result = run_one(test.folder);
       result.name = test.name;
+      result.fails_with |= Symptoms(result.status);
       if (is_failure(result.status)) result.rerun = rerun(test.folder);
       if (result.status == Status::skip) result.symptom = result.reason.substr(0, result.reason.find(": "));
       recorder.record(result);

@@ -4,13 +4,23 @@
 #include "opcts/runner/execution/machine.hpp"
 #include "opcts/runner/execution/shrinking.hpp"
 #include "opcts/runner/execution/signals.hpp"
-#include "opcts/runner/execution/timeouts.hpp"
 #include "opcts/runner/ordered_tasks.hpp"
 #include "opcts/runner/results/tally.hpp"
 #include "opcts/runner/selection.hpp"
 
 namespace opcts::runner {
 namespace {
+
+/// Of the cases that the baseline says must be covered, those that this selection would have been drawn
+/// among.
+Uncovered uncovered_cases(const Selection& selection, const Baseline& baseline, const Catalog& catalog) {
+  Uncovered uncovered;
+  for (const std::string& name : baseline.must_cover()) {
+    if (!selection.filters_admit(name)) continue;
+    if (const auto objection = objection_to(catalog, name)) uncovered[name] = clipped(*objection, 200);
+  }
+  return uncovered;
+}
 
 class Run : public Command {
  public:
@@ -29,7 +39,7 @@ class Run : public Command {
                      "the most cases that a worker has on the device at once (default 128 on a GPU, else 1)",
                      batch_, 1, max_batch);
     arguments.option("--timeout", "SECONDS", "for one case (default 60, and up to 1800 for a large one)",
-                     policy_.timeout_seconds);
+                     timeout_seconds_);
     arguments.option("--retries", "N", "further attempts at a failing case (default 2)", policy_.retries, 0,
                      100);
     arguments.option("--shrink", "SECONDS", "for shrinking all findings; 0 for none (default 60)",
@@ -56,6 +66,7 @@ class Run : public Command {
                  .selection = selection_.text(),
                  .shard = shard_};
     CaseQueue queue = list_cases(*selection, api, baseline, info);
+    if (api == "plugin") info.uncovered = uncovered_cases(*selection, baseline, device_.catalog(api));
     selection.reset();
     info.device = executor->device();
 
@@ -70,17 +81,14 @@ class Run : public Command {
   void complete_options() {
     if (recording_.resume && recording_.out.empty())
       refuse("--resume needs --out, the folder of the run to finish");
-    if (is_in_process_ && (jobs_ > 1 || batch_ > 1 || policy_.timeout_seconds > 0))
+    if (is_in_process_ && (jobs_ > 1 || batch_ > 1 || timeout_seconds_ > 0))
       refuse("--in-process has no workers, so it takes no --jobs, --batch or --timeout");
-    has_timeout_ = policy_.timeout_seconds > 0;
-    if (!has_timeout_)
-      policy_.timeout_seconds =
-          selection_.level == datasets::Level::large ? most_default_timeout : least_default_timeout;
+    if (selection_.level == datasets::Level::large) policy_.timeout = {Timeout::most_default};
+    if (timeout_seconds_ > 0) policy_.timeout = {timeout_seconds_};
     std::vector<std::string> options = device_.words();
     if (seed_ != default_seed) options.insert(options.end(), {"--seed", std::to_string(seed_)});
-    if (has_timeout_ || policy_.timeout_seconds != least_default_timeout) {
-      options.insert(options.end(), {"--timeout", fmt::format("{}", policy_.timeout_seconds)});
-    }
+    if (policy_.timeout.fixed)
+      options.insert(options.end(), {"--timeout", fmt::format("{}", *policy_.timeout.fixed)});
     policy_.rerun = [tail = shell_line(options)](const std::string& name) {
       return shell_line({program_invocation_name, "run", name}) + " " + tail;
     };
@@ -90,8 +98,7 @@ class Run : public Command {
     if (is_in_process_) return in_this_process(device_, seed_);
     Index jobs = jobs_ > 0 ? jobs_ : default_jobs(selection_.level);
     if (selection.filters().empty()) jobs = std::min(jobs, std::ssize(selection.names()));
-    return start_workers(device_, seed_,
-                         {static_cast<int>(jobs), batch_, policy_.timeout_seconds, !has_timeout_});
+    return start_workers(device_, seed_, {static_cast<int>(jobs), batch_, policy_.timeout});
   }
 
   CaseQueue list_cases(const Selection& selection, const std::string& api, const Baseline& baseline,
@@ -155,8 +162,8 @@ class Run : public Command {
   /// 0 until they are given.
   int jobs_ = 0;
   int batch_ = 0;
+  double timeout_seconds_ = 0;
   int shrink_seconds_ = 60;
-  bool has_timeout_ = false;
   bool is_in_process_ = false;
 };
 

@@ -1,17 +1,15 @@
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <limits>
 
 #include "opcts/runner/cli/options.hpp"
 #include "opcts/runner/descriptor.hpp"
-#include "opcts/runner/execution/line_reader.hpp"
+#include "opcts/runner/execution/requests.hpp"
 #include "opcts/runner/execution/session.hpp"
 
 namespace opcts::runner {
@@ -27,31 +25,6 @@ bool send(std::vector<protocol::Reply> replies) {
   }
   return write_fully(protocol::reply_descriptor, lines) == lines.size();
 }
-
-/// The names that the runner has sent, and that are not yet judged.
-class Requests {
- public:
-  /// Up to `most`, and waits only for the first. Empty once the runner has hung up.
-  std::span<const std::string> next(std::size_t most) {
-    while (names_.size() < most && receive(names_.empty())) {
-    }
-    return std::span(names_).first(std::min(most, names_.size()));
-  }
-  void drop(Index count) { names_.erase(names_.begin(), names_.begin() + count); }
-
- private:
-  bool receive(bool waits) {
-    pollfd watched{protocol::request_descriptor, POLLIN, 0};
-    const int ready = poll(&watched, 1, waits ? -1 : 0);
-    if (ready <= 0) return ready < 0 && errno == EINTR;
-    const std::optional<std::vector<std::string>> lines = reader_.receive(protocol::request_descriptor);
-    if (lines) names_.insert(names_.end(), lines->begin(), lines->end());
-    return lines.has_value();
-  }
-
-  LineReader reader_;
-  std::vector<std::string> names_;
-};
 
 /// A driver on the CPU gains nothing from batches, and without them its output is tied to single cases.
 int default_batch(const DeviceInfo& device) {

@@ -45,7 +45,8 @@ const Timing* counterpart(const Timings& own, const Timings& other, const std::s
 
 }  // namespace
 
-Comparison compare_timings(const FinishedRun& before, const FinishedRun& after, double min_change) {
+Comparison compare_timings(const FinishedRun& before, const FinishedRun& after, CoverageLoss loss,
+                           double min_change) {
   const Timings old_timings = read_timings(before.folder);
   const Timings new_timings = read_timings(after.folder);
   ChangeList slower{"Slower", true};
@@ -55,6 +56,7 @@ Comparison compare_timings(const FinishedRun& before, const FinishedRun& after, 
   ChangeList removed{"Only in the old run"};
   Index shared = 0;
   for (const auto& [name, variants] : new_timings) {
+    loss.add_new_case(name);
     for (const auto& [variant, now] : variants) {
       const std::string label = fmt::format("{} ({})", name, variant);
       const Timing* was = counterpart(new_timings, old_timings, name, variant);
@@ -76,8 +78,9 @@ Comparison compare_timings(const FinishedRun& before, const FinishedRun& after, 
   }
   for (const auto& [name, variants] : old_timings) {
     for (const auto& entry : variants) {
-      if (counterpart(old_timings, new_timings, name, entry.first) == nullptr)
-        removed.add(fmt::format("{} ({})", name, entry.first));
+      if (counterpart(old_timings, new_timings, name, entry.first) != nullptr) continue;
+      const bool is_given_up = entry.second.median_ms > 0 && loss.cause(name);
+      (is_given_up ? untimed : removed).add(fmt::format("{} ({})", name, entry.first));
     }
   }
   return {shared, {slower, untimed, faster, added, removed}};

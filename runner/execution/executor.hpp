@@ -7,6 +7,7 @@
 
 #include "opcts/runner/device.hpp"
 #include "opcts/runner/execution/case_queue.hpp"
+#include "opcts/runner/execution/timeouts.hpp"
 #include "opcts/runner/results/recorder.hpp"
 
 namespace opcts::runner {
@@ -61,9 +62,7 @@ struct WorkerOptions {
   int jobs = 1;
   /// The most cases that a worker has on the device at once; 0 leaves that to the worker.
   int batch = 0;
-  double timeout_seconds = 0;
-  /// The user chose none, so a large case gets its default_timeout.
-  bool scales_timeout = false;
+  Timeout timeout;
 };
 
 /// Starts worker processes at once, so that their drivers start while the caller lists its cases.

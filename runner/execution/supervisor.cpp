@@ -94,22 +94,23 @@ void Supervisor::single_out() {
   for (const std::string& name : lost.company) take(run_alone(name));
   if (is_guilty) return;
   if (!has_recurred) spoiled_batches_.pop_front();
-  const bool was_only_slow = lost.result.status == Status::timeout && 2 * seconds > policy_.timeout_seconds;
+  const bool was_only_slow = lost.result.status == Status::timeout && 2 * seconds > policy_.timeout.least();
   take(has_recurred || was_only_slow ? own : blamed_for_batch(lost, "none of them did that alone"));
 }
 
 bool Supervisor::has_time_to_retry() const {
   constexpr double share_of_the_run = 0.25;
   return retry_seconds_ <
-         std::max(60.0, 3 * policy_.timeout_seconds) + share_of_the_run * since_start_.seconds();
+         std::max(60.0, 3 * policy_.timeout.least()) + share_of_the_run * since_start_.seconds();
 }
 
 bool Supervisor::is_worth_retrying(const Attempt& attempt) const {
   const Result& result = attempt.result;
   if (!is_failure(result.status) || policy_.retries == 0 || !has_time_to_retry()) return false;
   const auto confirmed = confirmed_.find(FindingKey::of(result));
-  return (confirmed == confirmed_.end() || confirmed->second < confirmations_needed(attempt)) &&
-         recorder_.baseline().expected(result.name) != result.status;
+  if (confirmed != confirmed_.end() && confirmed->second >= confirmations_needed(attempt)) return false;
+  const Standing standing = recorder_.baseline().standing_of(result);
+  return !standing.is_accepted || standing.expected != result.status;
 }
 
 void Supervisor::retry(Suspect& suspect) {
@@ -122,6 +123,10 @@ void Supervisor::retry(Suspect& suspect) {
     const bool is_fresh = is_new_kind && retry == retries && !suspect.first.is_fatal;
     suspect.again = executor_.run_alone(first.name, {suspect.first.worker, is_fresh});
     ++first.attempts;
+    if (const Symptoms more = suspect.again->result.fails_with.beyond(first.fails_with); !more.empty()) {
+      first.reason += fmt::format("\nattempt {} failed with {}", first.attempts, more.text());
+      first.fails_with |= more;
+    }
     if (suspect.again->result.status == Status::pass) break;
   }
   retry_seconds_ += stopwatch.seconds();
@@ -172,7 +177,7 @@ void Supervisor::record(Result result) {
 void Supervisor::require_a_survivor() const {
   constexpr Index max_deaths = 64;
   const bool is_hopeless = !has_survivor_ && !recorder_.tally().canary.exists() && deaths_ >= max_deaths &&
-                           since_start_.seconds() > 2 * policy_.timeout_seconds;
+                           since_start_.seconds() > 2 * policy_.timeout.least();
   if (is_hopeless) {
     throw RunStopped(fmt::format(
         "the device stays dead (all {} cases so far crashed, hung or lost the context)", deaths_));

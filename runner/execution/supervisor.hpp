@@ -12,7 +12,7 @@ namespace opcts::runner {
 
 struct RunPolicy {
   int retries = 2;
-  double timeout_seconds = 0;
+  Timeout timeout;
   bool stops_at_first_failure = false;
   /// The command that runs one case again.
   std::function<std::string(const std::string& name)> rerun;

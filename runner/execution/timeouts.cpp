@@ -7,7 +7,8 @@
 
 namespace opcts::runner {
 
-double default_timeout(const Case& test) {
+double Timeout::of(const Case& test) const {
+  if (fixed) return *fixed;
   // Elements and multiply-adds. Well under what one busy core does through the slowest kernels.
   constexpr double work_a_second = 4e6;
   const Signature signature = test.signature();
@@ -16,7 +17,7 @@ double default_timeout(const Case& test) {
     for (const TensorInfo& info : *infos) work += static_cast<double>(info.elements());
   }
   work *= static_cast<double>(datasets::rounds_of(test).size());
-  return std::clamp(work / work_a_second, least_default_timeout, most_default_timeout);
+  return std::clamp(work / work_a_second, least_default, most_default);
 }
 
 }  // namespace opcts::runner

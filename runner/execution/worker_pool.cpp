@@ -14,7 +14,7 @@ namespace {
 class WorkerPool final : public Executor {
  public:
   WorkerPool(const DeviceOptions& device, std::uint64_t seed, const WorkerOptions& options)
-      : crew_{device.words(), options.timeout_seconds, options.scales_timeout} {
+      : crew_{device.words(), options.timeout} {
     crew_.arguments.insert(crew_.arguments.end(),
                            {"--seed", std::to_string(seed), "--batch", std::to_string(options.batch)});
     for (int index = 0; index < options.jobs; ++index) slots_.emplace_back(crew_, index).prepare();
@@ -58,7 +58,7 @@ class WorkerPool final : public Executor {
       require_a_live_slot();
       wait();
     }
-    slot->submit(name, std::min(crew_.timeout_seconds, how.seconds.value_or(crew_.timeout_seconds)));
+    slot->submit(name, how.seconds);
     slot->send();
     std::vector<Attempt> finished;
     while (finished.empty()) finished = wait();
@@ -77,7 +77,7 @@ class WorkerPool final : public Executor {
     while (slot.cases_under_way() < slot.window()) {
       std::optional<std::string> name = queue.take(index, slot.window() - 2);
       if (!name) break;
-      slot.submit(std::move(*name), crew_.timeout_seconds);
+      slot.submit(std::move(*name));
     }
     slot.send();
   }

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <csignal>
 
 #include "opcts/runner/execution/checker.hpp"
-#include "opcts/runner/execution/timeouts.hpp"
+#include "opcts/runner/execution/signals.hpp"
 
 namespace opcts::runner {
 namespace {
@@ -12,6 +13,8 @@ namespace {
 constexpr int max_failed_starts = 5;
 constexpr double min_start_seconds = 30;
 constexpr double exit_seconds = 10;
+// A hang as the driver shuts down fails the run, so a busy machine must not pass for one.
+constexpr double most_shutdown_seconds = 60;
 constexpr std::size_t output_tail_bytes = 2000;
 
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
@@ -19,6 +22,7 @@ std::string first_line(const std::string& text) { return text.substr(0, text.fin
 Result result_of_death(const std::string& name, const Ending& ending, double timeout_seconds) {
   const Case test = Case::parse(name);
   Result result{.name = name, .status = Status::timeout, .op = test.op(), .dtype = test.word("dtype")};
+  result.fails_with = Symptoms(ending.was_killed ? Status::timeout : Status::crash);
   if (ending.was_killed) {
     result.symptom = "no answer";
     result.reason = fmt::format("no answer within {:g} s, so the worker was killed", timeout_seconds);
@@ -41,9 +45,14 @@ void Crew::log(std::string_view text) {
   }
 }
 
-void Crew::note_incident(const std::string& text) {
+void Crew::note_stray_ending(const Ending& ending, const std::string& text) {
   log("[opcts] " + text + "\n");
-  if (recorder != nullptr) recorder->effort().note(text);
+  if (recorder == nullptr) return;
+  recorder->effort().note(text);
+  // A scheduler or the kernel's search for memory may end any process, and that says nothing of the driver.
+  const bool is_from_outside =
+      !ending.was_killed && (ending.signal == SIGKILL || is_stop_signal(ending.signal));
+  if (!is_from_outside) ++recorder->effort().stray_crashes;
 }
 
 bool WorkerSlot::has_given_up() const { return failed_starts_ >= max_failed_starts; }
@@ -51,18 +60,18 @@ bool WorkerSlot::has_given_up() const { return failed_starts_ >= max_failed_star
 bool WorkerSlot::prepare() {
   // A device may take some seconds to come back from a reset.
   const double pause =
-      failed_starts_ == 0 ? 0 : std::min(std::ldexp(0.25, failed_starts_), crew_.timeout_seconds / 10);
+      failed_starts_ == 0 ? 0 : std::min(std::ldexp(0.25, failed_starts_), crew_.timeout.least() / 10);
   if (state_ == State::absent && !has_given_up() && waited_ >= pause) {
     process_ = std::make_unique<WorkerProcess>(crew_.arguments);
     state_ = State::starting;
     waited_ = 0;
-    timeout_seconds_ = std::max(crew_.timeout_seconds, min_start_seconds);
+    timeout_ = {std::max(crew_.timeout.least(), min_start_seconds)};
   }
   if (state_ != State::ready) return false;
   if (is_doubted_ && under_way_.empty()) {
     is_doubted_ = false;
     if (crew_.canary.exists()) {
-      submit(crew_.canary.name(), crew_.timeout_seconds);
+      submit(crew_.canary.name());
       send();
       state_ = State::running_canary;
       return false;
@@ -74,9 +83,9 @@ bool WorkerSlot::prepare() {
   return true;
 }
 
-void WorkerSlot::submit(std::string name, double timeout_seconds) {
+void WorkerSlot::submit(std::string name, std::optional<double> seconds) {
   if (under_way_.empty()) waited_ = 0;
-  timeout_seconds_ = timeout_seconds;
+  timeout_ = seconds && *seconds < crew_.timeout.least() ? Timeout{seconds} : crew_.timeout;
   process_->queue_request(name);
   under_way_.push_back(std::move(name));
 }
@@ -103,7 +112,7 @@ void WorkerSlot::advance(double seconds, std::vector<Attempt>& finished) {
   if (process_->has_hung_up()) return take_ending(process_->end(exit_seconds), finished);
   constexpr double silent_seconds = 0.1;
   if (waited_ > silent_seconds && has_turned_to_another_case()) waited_ = 0;
-  if (is_awaited && waited_ > timeout_seconds_ && waited_ > allowed_seconds())
+  if (is_awaited && waited_ > timeout_.least() && waited_ > allowed_seconds())
     return take_ending(process_->end(0), finished);
   constexpr Index flood_bytes = 1 << 20;
   if (waited_ > silent_seconds && process_->untaken_output_bytes() > flood_bytes)
@@ -158,13 +167,13 @@ void WorkerSlot::take_device(const DeviceInfo& device) {
 
 void WorkerSlot::take_ending(const Ending& ending, std::vector<Attempt>& finished) {
   collect_output(process_->output_bytes(), cases_begun());
-  const std::string what = ending.was_killed ? fmt::format("gave no answer within {:g} s", timeout_seconds_)
+  const std::string what = ending.was_killed ? fmt::format("gave no answer within {:g} s", timeout_.least())
                                              : "died with " + ending.text();
   if (state_ == State::starting) return fail_start(fmt::format("the driver {} as it started", what));
   if (state_ == State::running_canary)
     return fail_start(fmt::format("the worker {} on a case that had passed", what));
   if (under_way_.empty()) {
-    crew_.note_incident(fmt::format("a worker {} between cases", what));
+    crew_.note_stray_ending(ending, fmt::format("a worker {} between cases", what));
   } else {
     const protocol::Progress progress = process_->progress();
     const Index current = std::clamp<Index>(progress.current - answered_, 0, cases_begun() - 1);
@@ -180,12 +189,10 @@ void WorkerSlot::take_ending(const Ending& ending, std::vector<Attempt>& finishe
 }
 
 double WorkerSlot::allowed_seconds() const {
-  double seconds = timeout_seconds_;
-  // Shrinking lowers the timeout, and that stands.
-  if (!crew_.scales_timeout || seconds < crew_.timeout_seconds) return seconds;
+  double seconds = timeout_.least();
   for (Index i = cases_begun(); i-- > 0;)
-    seconds = std::max(seconds, default_timeout(Case::parse(under_way_[i])));
-  return std::ceil(seconds);
+    seconds = std::max(seconds, timeout_.of(Case::parse(under_way_[i])));
+  return timeout_.fixed ? seconds : std::ceil(seconds);
 }
 
 bool WorkerSlot::has_turned_to_another_case() {
@@ -260,12 +267,16 @@ void WorkerSlot::retire() {
   process_->hang_up();
   // A run that is cut short does not wait long for a case whose result it will not take.
   const bool is_idle = state_ == State::ready && under_way_.empty();
-  const Ending ending = process_->end(is_idle ? exit_seconds : 0.5);
+  const double shutdown_seconds =
+      crew_.has_hung_at_exit ? exit_seconds
+                             : std::clamp(crew_.timeout.least(), exit_seconds, most_shutdown_seconds);
+  const Ending ending = process_->end(is_idle ? shutdown_seconds : 0.5);
+  crew_.has_hung_at_exit |= is_idle && ending.was_killed;
   under_way_.clear();
   forget_process();
   if (is_idle && (ending.signal != 0 || ending.exit_code != 0)) {
-    crew_.note_incident(fmt::format("a worker {} as it shut the driver down",
-                                    ending.was_killed ? "hung" : "died with " + ending.text()));
+    crew_.note_stray_ending(ending, fmt::format("a worker {} as it shut the driver down",
+                                                ending.was_killed ? "hung" : "died with " + ending.text()));
   }
 }
 

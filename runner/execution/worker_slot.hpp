@@ -11,17 +11,18 @@ namespace opcts::runner {
 /// What the workers of one run share.
 struct Crew {
   std::vector<std::string> arguments;
-  double timeout_seconds = 0;
-  bool scales_timeout = false;
+  Timeout timeout;
   /// The first that any worker opened.
   std::optional<DeviceInfo> device;
   Canary canary;
   /// Null until the run has begun. What is logged before that waits in `early_log`.
   Recorder* recorder = nullptr;
   std::string early_log;
+  bool has_hung_at_exit = false;
 
   void log(std::string_view text);
-  void note_incident(const std::string& text);
+  /// A worker ended badly, and no case can carry that.
+  void note_stray_ending(const Ending& ending, const std::string& text);
 };
 
 /// One worker after another: it starts each, watches it, and replaces it when it dies.
@@ -36,7 +37,8 @@ class WorkerSlot {
   /// Why the last worker did not; empty if it did.
   const std::string& start_failure() const { return start_failure_; }
 
-  void submit(std::string name, double timeout_seconds);
+  /// `seconds` lowers the timeout.
+  void submit(std::string name, std::optional<double> seconds = std::nullopt);
   void send() { process_->send_requests(); }
   /// How many cases to have under way, so that it never waits and yet a pause comes soon.
   Index window() const;
@@ -90,7 +92,8 @@ class WorkerSlot {
   std::optional<std::deque<std::string>> abandoned_;
   /// Since the last reply, or with no worker since the last one ended.
   double waited_ = 0;
-  double timeout_seconds_ = 0;
+  /// Of the start, or of the cases under way.
+  Timeout timeout_;
   /// A moving average.
   double case_seconds_ = 0.01;
   std::string output_tail_;

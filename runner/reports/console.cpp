@@ -49,7 +49,7 @@ void Console::print_unexpected(const Result& result, const Standing& standing, I
   ++printed_;
   std::string text = fmt::format("{} {}", to_string(result.status), result.name);
   if (standing.expected != Status::pass || !is_failure(result.status)) {
-    text += fmt::format(" ({})", expectation_text(standing.expected));
+    text += fmt::format(" ({})", expectation_text(standing));
   }
   text += "\n";
   if (ordinal <= max_full_of_a_kind && printed_in_full_++ < max_full) text += indented(details_of(result), 2);
@@ -70,6 +70,7 @@ void Console::print_summary(const Report& report, const std::filesystem::path& f
       text += fmt::format("Wider bound for {} {}\n", name, declaration);
   }
   for (const std::string& incident : report.outcome.effort.incidents) text += "Warning: " + incident + "\n";
+  for (const RunFailure& failure : report.run_failures) text += indented(join(failure.details, "\n"), 0);
   text += fmt::format("{} in {}\n", counts_text(report.outcome), effort_text(report.outcome));
   if (!folder.empty()) text += fmt::format("Report: {}\n", (folder / "report.html").string());
   if (!folder.empty() && !report.outcome.baseline.empty() && report.outcome.code == ExitCode::failed)

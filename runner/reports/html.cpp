@@ -75,6 +75,9 @@ void add_facts(const Element& body, const Report& report) {
   add("Baseline", report.outcome.baseline);
   add("Results", counts_text(report.outcome) + " in " + effort_text(report.outcome));
   for (const std::string& incident : report.outcome.effort.incidents) add("Warning", incident);
+  for (const RunFailure& failure : report.run_failures) {
+    for (const std::string& detail : failure.details) add("Failure", detail);
+  }
 }
 
 void add_matrix_cell(const Element& row, const Counts& counts) {

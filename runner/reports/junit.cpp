@@ -24,7 +24,7 @@ std::string message_for(const Result& result, const Standing& standing) {
   std::string message(to_string(result.status));
   const std::string& cause = result.status == Status::skip ? result.reason : result.symptom;
   if (!cause.empty()) message += ": " + cause;
-  if (standing.expected != Status::pass) message += "; " + expectation_text(standing.expected);
+  if (standing.expected != Status::pass) message += "; " + expectation_text(standing);
   return message;
 }
 
@@ -58,6 +58,9 @@ void JunitReport::write(const std::filesystem::path& path, const Report& report)
   if (!report.outcome.is_finished || report.outcome.code == ExitCode::could_not_run) {
     suites_["opcts"].tests.push_back({"the run is complete", 0, "error", report.outcome.summary});
   }
+  for (const RunFailure& failure : report.run_failures)
+    suites_["opcts"].tests.push_back(
+        {failure.requirement, 0, "failure", failure.summary, join(failure.details, "\n")});
   pugi::xml_document document;
   const Element root = Element(document).add(
       "testsuites", {{"name", "opcts"}, {"time", seconds_text(report.outcome.effort.seconds)}});

@@ -45,7 +45,10 @@ std::string effort_text(const RunOutcome& outcome) {
   return text;
 }
 
-std::string expectation_text(Status expected) { return "the baseline expects " + baseline_word(expected); }
+std::string expectation_text(const Standing& standing) {
+  return "the baseline expects " + baseline_word(standing.expected) +
+         (standing.new_symptoms.empty() ? "" : ", but not with " + standing.new_symptoms.text());
+}
 
 std::string details_of(const Result& result) {
   std::vector<std::string> parts;

@@ -1,28 +1,25 @@
 #include "opcts/runner/results/baseline.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "opcts/core/operands.hpp"
 #include "opcts/runner/digest.hpp"
 #include "opcts/runner/files.hpp"
-#include "opcts/runner/list_entry.hpp"
 
 namespace opcts::runner {
 namespace {
 
-/// A vector's name may hold '#', so a comment starts only where no name can be.
-std::size_t comment_start(std::string_view line) {
-  return line.starts_with('#') ? 0 : line.find('#', line.find_first_of(field_separators));
-}
+/// The other statuses say by themselves how a case failed.
+bool takes_tie(Status status) { return status == Status::fail || status == Status::flake; }
 
-/// The name in "# device: NAME".
-std::optional<std::string> device_in(std::string_view comment) {
-  const std::size_t colon = comment.find(':');
-  if (colon == std::string_view::npos || lower_case(trim(comment.substr(1, colon - 1))) != "device") {
-    return std::nullopt;
-  }
-  return std::string(unwrapped(comment.substr(colon + 1)));
+std::uint64_t key_of_name(std::string_view name) { return digest_of(lower_case(name)); }
+
+std::uint64_t key_of_filter(std::string_view text) {
+  const NameFields fields = NameFields::parse(text);
+  std::uint64_t key = digest_of("filter " + fields.op);
+  for (const auto& field : fields.values)
+    key += digest_of(fields.op + ":" + field.first + "=" + field.second);
+  return key;
 }
 
 bool accepts(Status expected, Status got) {
@@ -41,56 +38,58 @@ bool covers(const NameFields& wide, const NameFields& narrow) {
 
 }  // namespace
 
-std::string baseline_word(Status status) {
-  std::string word(to_string(status));
-  word[0] = static_cast<char>(std::toupper(word[0]));
-  return word;
-}
-
 Baseline::Baseline(std::string path, Names names) : path_(std::move(path)), names_(names) {
   if (path_.empty()) return;
   for_each_edited_line(path_, [&](std::string_view text, std::size_t number) { read_line(text, number); });
 }
 
 void Baseline::read_line(std::string_view text, std::size_t number) {
-  Line& line = lines_.emplace_back(Line{texts_.add(text), static_cast<std::uint32_t>(number)});
-  text = unwrapped(text);
-  const std::size_t comment = comment_start(text);
-  if (comment == 0) {
-    if (const std::optional<std::string> device = device_in(text)) devices_.push_back(*device);
+  const BaselineLine said = BaselineLine::parse(text);
+  if (!said.tied_name.empty()) return add_tie(subject_of(said.tied_name).key, said.tie);
+  const Spool::Piece piece = texts_.add(text);
+  lines_.push_back(
+      {piece.offset, static_cast<std::uint32_t>(piece.size), static_cast<std::uint32_t>(number)});
+  if (said.device) devices_.emplace_back(*said.device);
+  if (said.must_cover) {
+    if (!Filter::names_one_case(*said.must_cover)) refuse("must-cover takes one case's name, with shape=");
+    NameFields::parse(*said.must_cover);
+    must_cover_.emplace(*said.must_cover);
   }
-  const std::optional<ListEntry> entry = parse_list_entry(text.substr(0, comment));
-  if (!entry) return;
-  if (!entry->status) refuse("expected name,Status, not '{}'", clipped(entry->name, 200));
-  line.status = *entry->status;
-  add_entry(entry->name);
+  allows_stray_crashes_ |= said.allows_stray_crashes;
+  if (!said.entry) return;
+  lines_.back().status = *said.entry->status;
+  add_entry(said.entry->name, said.tie);
 }
 
-void Baseline::add_entry(std::string_view name) {
-  std::string canonical(name);
-  try {
-    if (!Filter::names_one_case(name)) {
-      filters_.push_back({Filter(name), NameFields::parse(name), lines_.size() - 1});
-      return;
-    }
-    const Case test = Case::parse(name);
-    validate(test);
-    canonical = test.name();
-  } catch (const Refusal&) {
-    if (names_ == Names::cases) throw;
-  }
-  add_name(canonical);
+Baseline::Subject Baseline::subject_of(std::string_view name) const try {
+  if (!Filter::names_one_case(name)) return {key_of_filter(name), Filter(name)};
+  const Case test = Case::parse(name);
+  validate(test);
+  return {key_of_name(test.name())};
+} catch (const Refusal&) {
+  if (names_ == Names::cases) throw;
+  return {key_of_name(name)};
 }
 
-void Baseline::add_name(std::string_view name) {
-  const std::uint64_t digest = digest_of(lower_case(name));
-  if (const auto earlier = named_.find(digest); earlier != named_.end()) {
-    const Line& other = lines_[earlier->second];
-    if (other.status != lines_.back().status) {
+void Baseline::add_entry(std::string_view name, Symptoms tie) {
+  Subject subject = subject_of(name);
+  if (const auto twin = entries_.find(subject.key); twin != entries_.end()) {
+    const Line& other = lines_[twin->second];
+    if (!subject.filter && other.status != lines_.back().status)
       refuse("line {} lists the same case as {}", other.number, baseline_word(other.status));
-    }
+    tie |= other.tie;
   }
-  named_.emplace(digest, lines_.size() - 1);
+  if (subject.filter)
+    filters_.push_back({std::move(*subject.filter), NameFields::parse(name), lines_.size() - 1});
+  entries_.emplace(subject.key, lines_.size() - 1);
+  if (const auto early = early_ties_.extract(subject.key)) tie |= early.mapped();
+  if (!tie.empty()) add_tie(subject.key, tie);
+}
+
+void Baseline::add_tie(std::uint64_t key, Symptoms tie) {
+  const auto [first, last] = entries_.equal_range(key);
+  if (first == last) early_ties_[key] |= tie;
+  for (auto entry = first; entry != last; ++entry) lines_[entry->second].tie |= tie;
 }
 
 void Baseline::require_device(const DeviceInfo& device) const {
@@ -103,7 +102,7 @@ void Baseline::require_device(const DeviceInfo& device) const {
 }
 
 void Baseline::require_unambiguous(const Case& test) const {
-  if (filters_.size() > 1 && !named_.contains(digest_of(test.name()))) find_filter(test);
+  if (filters_.size() > 1 && !entries_.contains(key_of_name(test.name()))) find_filters(test);
 }
 
 std::optional<Case> Baseline::case_named(const std::string& name) const {
@@ -116,19 +115,20 @@ std::optional<Case> Baseline::case_named(const std::string& name) const {
 }
 
 Baseline::Found Baseline::find(const std::string& name) const {
-  if (lines_.empty()) return std::nullopt;
-  if (const auto found = named_.find(digest_of(lower_case(name))); found != named_.end())
-    return found->second;
+  Found found;
+  if (entries_.empty()) return found;
+  const auto [first, last] = entries_.equal_range(key_of_name(name));
+  for (auto entry = first; entry != last; ++entry) found.push_back(entry->second);
+  if (!found.empty()) return found;
   const std::optional<Case> test = case_named(name);
-  return test ? find_filter(*test) : std::nullopt;
+  return test ? find_filters(*test) : found;
 }
 
-Baseline::Found Baseline::find_filter(const Case& test) const {
+Baseline::Found Baseline::find_filters(const Case& test) const {
   std::vector<const FilterLine*> matching;
   for (const FilterLine& entry : filters_) {
     if (entry.filter.matches(test)) matching.push_back(&entry);
   }
-  const Line* winner = nullptr;
   Found found;
   for (const FilterLine* entry : matching) {
     const bool is_overridden = std::ranges::any_of(matching, [&](const FilterLine* other) {
@@ -136,27 +136,50 @@ Baseline::Found Baseline::find_filter(const Case& test) const {
     });
     if (is_overridden) continue;
     const Line& line = lines_[entry->line];
-    if (winner != nullptr && winner->status != line.status) {
+    if (!found.empty() && status_of(found) != line.status) {
       refuse("{}:{}: both this line and line {} match {}, with different statuses", path_, line.number,
-             winner->number, test.name());
+             lines_[found.back()].number, test.name());
     }
-    winner = &line;
-    found = entry->line;
+    found.push_back(entry->line);
   }
   return found;
 }
 
+Symptoms Baseline::tie_of(const Found& found) const {
+  Symptoms tie;
+  for (const std::size_t index : found) {
+    if (lines_[index].tie.empty()) return {};
+    tie |= lines_[index].tie;
+  }
+  return tie;
+}
+
+Standing Baseline::standing_of(const Result& result, const Found& found) const {
+  const Status expected = status_of(found);
+  if (!accepts(expected, result.status)) return {expected, path_.empty() && result.status == Status::skip};
+  const Symptoms tie = takes_tie(expected) ? tie_of(found) : Symptoms();
+  const Symptoms fresh = tie.empty() ? Symptoms() : result.fails_with.beyond(tie);
+  return {expected, fresh.empty(), fresh};
+}
+
 Standing Baseline::take(const Result& result) {
   const Found found = find(result.name);
-  const Status expected = status_of(found);
-  const bool is_expected = accepts(expected, result.status);
-  if (found) (is_expected ? lines_[*found].is_confirmed : lines_[*found].is_contradicted) = true;
-  if (!is_expected) {
-    const auto [first, last] = named_.equal_range(digest_of(lower_case(result.name)));
-    for (auto twin = first; twin != last; ++twin) lines_[twin->second].is_contradicted = true;
-    changes_.emplace_back(result.name, result.status);
+  const Standing standing = standing_of(result, found);
+  const bool has_status = accepts(standing.expected, result.status);
+  const bool is_expected = has_status && standing.new_symptoms.empty();
+  for (const std::size_t index : found) {
+    Line& line = lines_[index];
+    (is_expected ? line.is_confirmed : line.is_contradicted) = true;
+    if (is_expected) line.met |= result.fails_with;
   }
-  return {expected, is_expected || (path_.empty() && result.status == Status::skip)};
+  if (is_expected) return standing;
+  if (has_status && standing.expected == Status::flake) {
+    // One more way to fail does not make it any steadier.
+    additions_.push_back({result.name, Status::flake, tie_of(found) | result.fails_with});
+  } else {
+    additions_.push_back({result.name, result.status, result.fails_with});
+  }
+  return standing;
 }
 
 bool Baseline::is_still_filtered(const std::string& name) const {
@@ -166,15 +189,24 @@ bool Baseline::is_still_filtered(const std::string& name) const {
          });
 }
 
-void Baseline::write_accepting(std::ostream& out, const DeviceInfo& device) {
-  if (path_.empty()) out << "# device: " << device.name.substr(0, device.name.find_first_of("\r\n")) << '\n';
-  for (const Line& line : lines_) {
-    if (!line.is_obsolete()) out << texts_.read(line.text) << '\n';
-  }
-  std::ranges::sort(changes_);
-  for (const auto& [name, status] : changes_) {
-    if (status != Status::pass || is_still_filtered(name))
-      out << name << ',' << baseline_word(status) << '\n';
+void Baseline::write_line(std::ostream& out, const Line& line, const Uncovered& uncovered) const {
+  if (line.is_obsolete()) return;
+  const std::string text = texts_.read({line.text_offset, line.text_size});
+  const BaselineLine said = BaselineLine::parse(text);
+  if (said.must_cover && uncovered.contains(std::string(*said.must_cover))) return;
+  const Symptoms tie = line.tie.empty() ? line.met : line.tie;
+  if (takes_tie(line.status) && tie != said.tie) out << tie_line(said.entry->name, tie);
+  out << text << '\n';
+}
+
+void Baseline::write_accepting(std::ostream& out, const RunInfo& info, const Effort& effort) {
+  if (path_.empty()) out << device_line(info.device.name);
+  for (const Line& line : lines_) write_line(out, line, info.uncovered);
+  if (effort.stray_crashes > 0 && !allows_stray_crashes_) out << stray_crashes_line();
+  std::ranges::sort(additions_, {}, &Addition::name);
+  for (const auto& [name, status, tie] : additions_) {
+    if (takes_tie(status)) out << tie_line(name, tie);
+    if (status != Status::pass || is_still_filtered(name)) out << entry_line(name, status);
   }
 }
 

@@ -63,6 +63,7 @@ Json json_of(const Result& result) {
   for (const auto& [key, field] : text_fields) {
     if (!(result.*field).empty()) value[key] = result.*field;
   }
+  if (!result.fails_with.empty()) value["fails_with"] = result.fails_with.words();
   value["compared"] = result.compared;
   if (result.tolerance_used != 0) value["tolerance_used"] = result.tolerance_used;
   value["seconds"] = std::round(result.seconds * 1e6) / 1e6;
@@ -81,6 +82,11 @@ Result result_from(const Json& value) {
                 .attempts = value.value("attempts", 1),
                 .signal = value.value("signal", 0)};
   for (const auto& [key, field] : text_fields) result.*field = value.value(key, "");
+  if (value.contains("fails_with")) {
+    result.fails_with = Symptoms::parse(join(value["fails_with"].get<std::vector<std::string>>(), " "));
+  } else if (is_failure(result.status)) {
+    result.fails_with = Symptoms(result.status) | Symptoms::mentioned_in(result.reason);
+  }
   if (value.contains("where")) result.where = map_from(value["where"]);
   return result;
 }

@@ -16,7 +16,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
-RunOutcome outcome_of(const RunInfo& info, const Tally& tally, bool has_baseline) {
+std::vector<RunFailure> run_failures(const RunInfo& info, const Effort& effort, const Baseline& baseline) {
+  std::vector<RunFailure> failures;
+  if (!info.uncovered.empty()) {
+    RunFailure& failure = failures.emplace_back(
+        RunFailure{"the plug-in covers what it did",
+                   fmt::format("The plug-in no longer covers {} of the baseline's {}.", info.uncovered.size(),
+                               counted(std::ssize(baseline.must_cover()), "must-cover case"))});
+    std::set<std::pair<std::string, std::string>> causes;
+    for (const auto& [name, reason] : info.uncovered) {
+      if (causes.size() < Tally::max_listed && causes.emplace(name.substr(0, name.find(':')), reason).second)
+        failure.details.push_back(fmt::format("No longer covered: {} ({})", name, reason));
+    }
+  }
+  if (effort.stray_crashes > 0 && !baseline.allows_stray_crashes()) {
+    failures.push_back({"the driver survives outside its cases",
+                        fmt::format("The driver crashed or hung {} between cases or as it shut down.",
+                                    counted(effort.stray_crashes, "time"))});
+  }
+  return failures;
+}
+
+RunOutcome outcome_of(const RunInfo& info, const Tally& tally, const std::vector<RunFailure>& failures,
+                      bool has_baseline) {
   const Index total = tally.all.total();
   if (info.command == "run" && 2 * tally.unlisted_skips > total) {
     const auto commonest =
@@ -25,15 +47,16 @@ RunOutcome outcome_of(const RunInfo& info, const Tally& tally, bool has_baseline
             fmt::format("Over half the cases ({} of {}) were skipped, and no baseline expects that: {}",
                         tally.unlisted_skips, total, commonest->first)};
   }
+  std::vector<std::string> sentences;
   if (tally.all.unexpected > 0) {
-    return {true, ExitCode::failed,
-            fmt::format("{} of {} {}.", tally.all.unexpected, counted(total, "case"),
-                        has_baseline ? "did not match the baseline" : "failed")};
+    sentences.push_back(fmt::format("{} of {} {}.", tally.all.unexpected, counted(total, "case"),
+                                    has_baseline ? "did not match the baseline" : "failed"));
   }
+  for (const RunFailure& failure : failures) sentences.push_back(failure.summary);
+  if (!sentences.empty()) return {true, ExitCode::failed, join(sentences, " ")};
+  // A shard may be left with no case at all, and then the merge answers for the run.
   if (total > 0 && tally.all.skipped == total) {
-    // A tree of stored vectors may well hold none for the suite's operators, but a port must run some.
-    const bool is_untested = info.device.api == "plugin" && tally.unlisted_skips > 0;
-    return {true, is_untested ? ExitCode::could_not_run : ExitCode::as_expected,
+    return {true, tally.unlisted_skips > 0 ? ExitCode::could_not_run : ExitCode::as_expected,
             fmt::format("{} skipped, and nothing was compared.", counted(total, "case"))};
   }
   return {true, ExitCode::as_expected, fmt::format("{} ran as expected.", counted(total, "case"))};
@@ -71,6 +94,7 @@ struct Recorder::State {
   Tally tally;
   Findings findings;
   JunitReport junit;
+  CoverageSample coverage;
   NameSet recorded;
   /// Sorted digests of the names that a resumed run already had.
   std::vector<std::uint64_t> earlier;
@@ -81,6 +105,7 @@ struct Recorder::State {
   void resume_folder();
   /// Returns the result's standing, and how many of its kind are unexpected by now.
   std::pair<Standing, Index> take(const Result& result);
+  void write_baseline(std::ostream& out);
   ExitCode end(RunOutcome outcome);
 };
 
@@ -116,9 +141,18 @@ std::pair<Standing, Index> Recorder::State::take(const Result& result) {
   recorded.add(result.name);
   tally.add(result, standing);
   if (!folder.empty()) junit.add(result, standing);
+  if (!folder.empty() && info.runs_plugin()) coverage.add(result.name);
   if (result.status == Status::pass) findings.add_pass(result);
   if (standing.is_accepted) return {standing, 0};
   return {standing, is_failure(result.status) ? findings.add_failure(result) : tally.change_count};
+}
+
+void Recorder::State::write_baseline(std::ostream& out) {
+  baseline.write_accepting(out, info, effort);
+  for (const std::string& name : baseline.must_cover()) {
+    if (!info.uncovered.contains(name)) coverage.add(name, true);
+  }
+  for (const std::string& name : coverage.names()) out << must_cover_line(name);
 }
 
 ExitCode Recorder::State::end(RunOutcome outcome) {
@@ -126,14 +160,13 @@ ExitCode Recorder::State::end(RunOutcome outcome) {
   outcome.baseline = baseline.path();
   outcome.effort = effort;
   outcome.effort.seconds += stopwatch.seconds();
-  const Report report{info, outcome, tally, findings.list()};
+  const Report report{info, outcome, tally, findings.list(), run_failures(info, effort, baseline)};
   if (results) {
     results->sync();
     write_findings_file(folder, report.findings);
     junit.write(folder / "junit.xml", report);
     write_html_report(folder / "report.html", report);
-    write_file(folder / "baseline.txt",
-               [&](std::ostream& out) { baseline.write_accepting(out, info.device); });
+    write_file(folder / "baseline.txt", [&](std::ostream& out) { write_baseline(out); });
     // Last, so that a run which says that it finished has all its files.
     write_run_file(folder, info, outcome);
   }
@@ -198,7 +231,8 @@ ExitCode Recorder::finish() {
   if (state_->recorded != info.planned) {
     return finish_early(ExitCode::could_not_run, "its results are not those of its cases");
   }
-  return state_->end(outcome_of(info, state_->tally, !state_->baseline.path().empty()));
+  return state_->end(outcome_of(info, state_->tally, run_failures(info, state_->effort, baseline()),
+                                !baseline().path().empty()));
 }
 
 ExitCode Recorder::finish_early(ExitCode code, const std::string& cause) {

@@ -35,6 +35,13 @@ std::string symptom_of(const fixtures::Verdict& verdict) {
   return verdict.status == Status::error ? symptom_of_error(verdict.reason) : "";
 }
 
+Symptoms symptoms_of(const fixtures::Verdict& verdict) {
+  Symptoms symptoms(verdict.status);
+  for (const validation::Failure& failure : verdict.failures)
+    symptoms |= Symptoms::parse(to_string(failure.check));
+  return symptoms;
+}
+
 std::string declared_sums(const Accuracy& accuracy) {
   if (accuracy.sums == Accuracy::Sums::f32) return "";
   return accuracy.sums == Accuracy::Sums::narrow ? "narrow" : "transformed";
@@ -49,6 +56,7 @@ Result result_of(const Case& test, const fixtures::Verdict& verdict) {
           .dtype = test.word("dtype"),
           .variant = verdict.configuration ? verdict.configuration->variant : "",
           .symptom = symptom_of(verdict),
+          .fails_with = symptoms_of(verdict),
           .reason = clipped(describe(verdict), max_reason_bytes),
           .compared = verdict.compared,
           .tolerance_used =

@@ -5,6 +5,7 @@
 
 #include "opcts/fixtures/verdict.hpp"
 #include "opcts/runner/results/error_map.hpp"
+#include "opcts/runner/results/symptoms.hpp"
 
 namespace opcts::runner {
 
@@ -22,6 +23,8 @@ struct Result {
   std::string variant;
   /// A few words that failures with one cause share: the check, the signal or the error code.
   std::string symptom;
+  /// Every way in which it failed, over all attempts.
+  Symptoms fails_with;
   /// For people: what a skip lacks, or what went wrong.
   std::string reason;
   /// The command that runs just this again. Only for what is neither a pass nor a skip.

@@ -32,7 +32,8 @@ RunInfo info_from(const Json& value) {
           .selection = value.at("selection"),
           .shard = {shard.at("index"), shard.at("count")},
           .selected = names_from(value.at("selected")),
-          .planned = names_from(value.at("planned"))};
+          .planned = names_from(value.at("planned")),
+          .uncovered = value.value("uncovered", Uncovered())};
 }
 
 RunOutcome outcome_from(const Json& value) {
@@ -40,7 +41,8 @@ RunOutcome outcome_from(const Json& value) {
                      .code = static_cast<ExitCode>(value.at("exit_code").get<int>()),
                      .summary = value.at("summary"),
                      .baseline = value.value("baseline", ""),
-                     .effort = {value.at("seconds"), value.at("programs_built"), value.at("incidents")}};
+                     .effort = {value.at("seconds"), value.at("programs_built"), value.at("incidents"),
+                                value.value("stray_crashes", Index{0})}};
   for (const auto& [status, count] : value.at("counts").items()) {
     outcome.counts[fixtures::parse_status(status)] = count;
   }
@@ -99,6 +101,8 @@ void write_run_file(const std::filesystem::path& folder, const RunInfo& info, co
              {"cases_per_second", seconds > 0 ? static_cast<double>(outcome.cases()) / seconds : 0},
              {"programs_built", outcome.effort.programs_built},
              {"incidents", outcome.effort.incidents}};
+  if (outcome.effort.stray_crashes > 0) value["stray_crashes"] = outcome.effort.stray_crashes;
+  if (!info.uncovered.empty()) value["uncovered"] = info.uncovered;
   if (!info.kernel_dir.empty()) value["kernel_dir"] = info.kernel_dir;
   if (info.kernel_digest != 0) value["kernel_digest"] = digest_text(info.kernel_digest);
   if (!outcome.baseline.empty()) value["baseline"] = outcome.baseline;
@@ -107,7 +111,7 @@ void write_run_file(const std::filesystem::path& folder, const RunInfo& info, co
 
 RunFile read_run_file(const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / "run.json";
-  const std::string text = read_file(path, max_line_bytes);
+  const std::string text = read_file(path, 16 * max_line_bytes);
   try {
     return read_json(text, [](const Json& value) {
       if (const int version = value.at("format_version"); version != format_version) {

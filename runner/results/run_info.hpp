@@ -11,6 +11,7 @@
 #include "opcts/fixtures/verdict.hpp"
 #include "opcts/runner/command.hpp"
 #include "opcts/runner/digest.hpp"
+#include "opcts/runner/results/coverage.hpp"
 #include "opcts/runner/shard.hpp"
 #include "opcts/runner/version.hpp"
 
@@ -32,6 +33,12 @@ struct RunInfo {
   /// The cases of all shards together, and of this one. Empty where a command does not know them ahead.
   NameSet selected;
   NameSet planned;
+  /// What the baseline says must be covered, and the plug-in does not take.
+  Uncovered uncovered;
+
+  bool runs_plugin() const { return device.api == "plugin" && (command == "run" || command == "bench"); }
+  /// Of all shards together. The large level does not have every kind of case.
+  bool is_whole_level() const { return selection == "--level quick" || selection == "--level full"; }
 };
 
 /// How much work the device did.
@@ -40,6 +47,8 @@ struct Effort {
   Index programs_built = 0;
   /// Trouble that belongs to no case's status, such as a driver that crashed as it shut down.
   std::vector<std::string> incidents;
+  /// Those of them that fail the run: the driver crashed or hung between cases, or as it shut down.
+  Index stray_crashes = 0;
 
   /// Keeps the first few.
   void note(const std::string& incident);

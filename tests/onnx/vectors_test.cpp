@@ -99,10 +99,15 @@ TEST_CASE("a plug-in skips the vectors that it does not cover, and does not pass
   check_could_not_run(here.opcts({"onnx", uncovered, "--plugin", ABS_PLUGIN}), "nothing was compared");
 }
 
-TEST_CASE("onnx says when it compared nothing, and never passes kernel files that did not run") {
+TEST_CASE("onnx does not pass when it compared nothing, and never passes kernel files that did not run") {
   const Workspace here;
-  check_contains(here.opcts({"onnx", ONNX_TEST_DATA "/node/test_acos", "--device", "reference"}).out,
-                 "1 case skipped, and nothing was compared");
+  const std::string foreign = ONNX_TEST_DATA "/node/test_acos";
+  for (const std::string device : {"reference", "any"}) {
+    check_could_not_run(here.opcts({"onnx", foreign, "--device", device, "--out", device}),
+                        "1 case skipped, and nothing was compared");
+  }
+  check_could_not_run(here.opcts({"merge", "any"}), "nothing was compared");
+  check_exit(here.opcts({"onnx", foreign, "--baseline", "any/baseline.txt"}), 0);
   const std::string vector = ONNX_TEST_DATA "/node/test_abs";
   check_exit(here.opcts({"kernels", "--out", "mine"}), 0);
   check_could_not_run(here.opcts({"onnx", vector, "--device", "reference", "--kernel-dir", "mine"}),

@@ -19,7 +19,8 @@ static const char* copy(const opcts_case* test) {
 }
 
 static const char* covers(const opcts_case* test, opcts_plan* plan) {
-  (void)test;
+  if (probes("only u8") && !opcts_is(test, "dtype", "u8")) return "only u8";
+  if (probes("short") && test->inputs[0].dl.shape[0] > 8) return "only short rows";
   plan->output_padding[0].right = probes("padded") ? 1 : 0;
   plan->scratch_bytes = 8;
   plan->sums = probes("class") ? 9 : OPCTS_SUMS_F32;
@@ -36,7 +37,8 @@ static const char* run(const opcts_case* test) {
   char* output = test->outputs[0].dl.data;
   copy(test);
   memset(test->scratch, 0, probes("scratch") ? 9 : 8);
-  if (probes("overrun") || probes("padded")) output[length] = 0;
+  if (probes("wrong") || probes("wrong and overrun")) output[0] = (char)(output[0] ^ 1);
+  if (probes("overrun") || probes("padded") || probes("wrong and overrun")) output[length] = 0;
   if (probes("crash") && length > 2) abort();
   while (probes("hang")) pause();
   if (probes("tell")) {
@@ -69,6 +71,7 @@ const opcts_plugin* opcts_get_plugin(void) {
   if (probes("unknown")) kernel.op = "deconvv";
   if (probes("variant")) kernel.variant = "a:b";
   if (probes("taken")) op.name = "deconv";
+  if (probes("renamed")) op.name = kernel.op = "clone";
   if (probes("key")) keys[0].name = "layout";
   if (probes("no reference")) op.reference = NULL;
   if (probes("case")) cases[1] = "shape=2x2";

@@ -47,7 +47,7 @@ TEST_CASE("a hang costs exactly its case, and its worker is killed") {
 }
 
 TEST_CASE("the default timeout grows with a case's work") {
-  const auto seconds = [](const std::string& name) { return runner::default_timeout(Case::parse(name)); };
+  const auto seconds = [](const std::string& name) { return runner::Timeout().of(Case::parse(name)); };
   const std::string layer = "deconv:shape=1x1024x28x28:kernel=2:stride=2:channels=512";
   CHECK(seconds(shuffle_case(300)) == 60);
   CHECK(seconds(layer + ":fill=exact") > 300);
@@ -154,15 +154,28 @@ TEST_CASE("a run never moves to another device") {
   CHECK(rig.results("out").size() == 4);
 }
 
-TEST_CASE("a driver that crashes as it starts or stops is reported") {
-  Rig rig("crash_at_start");
+TEST_CASE("a driver that crashes as it starts is reported") {
+  const Rig rig("crash_at_start");
   const Outcome outcome = rig.run("never");
   check_could_not_run(outcome, "the driver died with SIGSEGV as it started");
   check_contains(outcome.err, "last words of the driver");
+}
 
-  rig.set_faults("crash_at_exit");
-  check_contains(rig.run("out").out, "Warning: a worker died with SIGSEGV as it shut the driver down");
+TEST_CASE("a crash as the driver shuts down fails the run, until a baseline allows it") {
+  Rig rig("crash_at_exit");
+  const Outcome outcome = rig.run("out");
+  check_exit(outcome, 1);
+  check_contains(outcome.out, "a worker died with SIGSEGV as it shut the driver down");
+  check_contains(outcome.out, "FAIL: The driver crashed or hung 1 time");
+  check_contains(rig.read("out/junit.xml"), "<failure");
   CHECK(rig.outcome("out").effort.incidents.size() == 1);
+  check_exit(rig.opcts({"merge", "out"}), 1);
+  const Words gate{"--baseline", "out/baseline.txt"};
+  check_exit(rig.run("known", gate), 0);
+  check_exit(rig.opcts(Words{"merge", "out"} + gate), 0);
+  rig.set_faults("");
+  check_exit(rig.run("out", {"--resume"}), 1);
+  check_exit(rig.run("mended", gate), 0);
 }
 
 TEST_CASE("a worker that cannot start leaves its cases to the others") {

@@ -79,8 +79,8 @@ TEST_CASE("the page shows how much of its tolerance an operator used") {
 
 TEST_CASE("the reports stay small whatever the run") {
   const Workspace here;
-  Result worst{std::string(60000, '<'), Status::fail, "op", "f32", "variant", "symptom",
-               std::string(16000, '&')};
+  Result worst{std::string(60000, '<'), Status::fail, "op", "f32", "variant", "symptom"};
+  worst.reason = std::string(16000, '&');
   worst.where = {"output", {48, 48}, Box::whole({48, 48}), {}, Box::whole({48, 48}), {}};
   std::string checkered;
   while (checkered.size() < 48) checkered += "x.";
@@ -88,7 +88,7 @@ TEST_CASE("the reports stay small whatever the run") {
   runner::Tally tally;
   runner::JunitReport junit;
   for (int i = 0; i < 1100; ++i) {
-    const Result skipped{worst.name, Status::skip, "op", "f32", "", "", std::to_string(i) + worst.reason};
+    const Result skipped{worst.name, Status::skip, "op", "f32", "", "", {}, std::to_string(i) + worst.reason};
     tally.add(skipped, {Status::fail, false});
     junit.add(worst, {Status::pass, false});
     junit.add({worst.name, Status::pass, "op"}, {});

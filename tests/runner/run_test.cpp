@@ -101,6 +101,9 @@ TEST_CASE("over half the cases skipped exits with 2, unless a baseline expects i
   rig.write("empty.txt", "");
   const Outcome gated = rig.run("gated", {"--baseline", "empty.txt"});
   check_exit(gated, 1);
+  rig.set_faults("");
+  check_exit(rig.run("able"), 0);
+  check_exit(rig.opcts({"compare", "able", "few"}), 1);
   check_contains(gated.out, "skip " + shuffle_case(1000) + " (the baseline expects Pass)");
 }
 
