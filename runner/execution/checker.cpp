@@ -25,7 +25,9 @@ void heed_checker(const DeviceInfo& device, std::string_view output, Attempt& at
   const bool has_fallen_silent = output.find("suppressing further errors") != absent;
   attempt.is_fatal |= has_fallen_silent;
   const std::string_view report = last_report(output);
-  if (attempt.result.status != Status::pass || (report.empty() && !has_fallen_silent)) return;
+  if (attempt.result.status == Status::skip || (report.empty() && !has_fallen_silent)) return;
+  attempt.result.fails_with |= Symptoms::parse("checker");
+  if (attempt.result.status != Status::pass) return;
   attempt.result.status = Status::fail;
   attempt.result.symptom = "checker";
   attempt.result.reason = fmt::format("check 'checker' failed: Oclgrind reports\n{}", report);

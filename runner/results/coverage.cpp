@@ -89,7 +89,7 @@ void CoverageSample::add(const std::string& name, bool is_kept) {
   const std::string with_dtype = dtype == fields.values.end() ? "" : " with " + dtype->second;
   for (const auto& [key, value] : fields.values) {
     offer_value(key, value, offer);
-    offer((key == "layout" || key == "variant" ? key + value : key) + with_dtype, 0);
+    offer(fmt::format("{}={}{}", key, key == "layout" || key == "variant" ? value : "*", with_dtype), 0);
   }
 }
 

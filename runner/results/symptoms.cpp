@@ -9,7 +9,7 @@ using fixtures::Status;
 using validation::Check;
 
 constexpr int check_count = static_cast<int>(Check::accepted) + 1;
-constexpr int word_count = check_count + 3;
+constexpr int word_count = check_count + 4;
 static_assert(word_count <= 16);
 constexpr std::uint16_t all_bits = (1U << word_count) - 1;
 
@@ -19,7 +19,7 @@ const std::vector<std::string>& all_words() {
     std::vector<std::string> all;
     all.reserve(word_count);
     for (int check = 0; check < check_count; ++check) all.emplace_back(to_string(static_cast<Check>(check)));
-    all.insert(all.end(), {"crash", "timeout", "error"});
+    all.insert(all.end(), {"checker", "crash", "timeout", "error"});
     return all;
   }();
   return words;

@@ -9,8 +9,8 @@
 
 namespace opcts::runner {
 
-/// A set of ways to fail: the checks, and `crash`, `timeout` and `error`. Signals and error codes are left
-/// out, since one fault gives now one and now another.
+/// A set of ways to fail: the checks, `checker`, and `crash`, `timeout` and `error`. Signals and error codes
+/// are left out, since one fault gives now one and now another.
 class Symptoms {
  public:
   Symptoms() = default;

@@ -92,6 +92,7 @@ TEST_CASE("a case with right values fails if Oclgrind reports on it") {
     check_exit(outcome, 1);
     check_contains(outcome.out, report);
     check_contains(here.read("out/driver.log"), report);
+    check_contains(here.read("out/baseline.txt"), "# fails-with: checker in ");
     const auto symptoms = field_by_case(here, "out", "symptom");
     CHECK(symptoms.size() == 2);
     for (const auto& result : symptoms) CHECK(result.second == "checker");

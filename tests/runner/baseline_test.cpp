@@ -103,15 +103,14 @@ TEST_CASE("a name outranks a filter, and a narrower filter a wider") {
 }
 
 TEST_CASE("an entry is tied to its symptoms by a comment after it, or anywhere by one that names it") {
-  for (const std::string& text :
-       Words{half + ",Fail # fails-with: values unwritten",
-             half + ",Flake # why # Fails-With: Values, unwritten # so",
-             "# fails-with: values unwritten in " + half + "\n" + half + ",Fail",
-             "im2col:kernel=2:dtype=f16,Flake\n\"# fails-with: values unwritten in "
-             "IM2COL:dtype=f16:kernel=2\",,\r\n",
-             "im2col,Fail # fails-with: values\n*:dtype=f16,Fail # fails-with: unwritten\n",
-             "im2col,Fail\nim2col:dtype=f16,Fail # fails-with: values unwritten\n",
-             half + ",Fail # fails-with: values unwritten\n" + half + ",Fail\n"}) {
+  for (const std::string& text : Words{
+           half + ",Fail # fails-with: values unwritten",
+           half + ",Flake # why # Fails-With: Values, unwritten # so",
+           fmt::format("# fails-with: values unwritten in {0}\n{0},Fail", half),
+           "im*:kernel=2:dtype=f16,Flake\n\"# fails-with: values unwritten in IM*:dtype=f16:kernel=2\",,\r\n",
+           "im2col,Fail # fails-with: values\n*:dtype=f16,Fail # fails-with: unwritten\n",
+           "im2col,Fail\nim2col:dtype=f16,Fail # fails-with: values unwritten\n",
+           fmt::format("{0},Fail # fails-with: values unwritten\n{0},Fail\n", half)}) {
     INFO(text);
     const Baseline baseline = baseline_of(text);
     for (const char* same : {"values", "unwritten", "rms", "values unwritten"})
