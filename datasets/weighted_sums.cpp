@@ -72,8 +72,10 @@ std::vector<Tensor> weighted_sum_inputs(const FillRequest& request, Index terms,
 std::vector<Table> tile_tables(const std::vector<Axis>& axes, const std::vector<Axis>& long_sums) {
   std::vector<Table> tables;
   const auto add = [&](const char* variant, std::string_view columns, const Axis& dtypes) {
-    for (Table table : {side_table(variant, 32, {8e4, 15e5}, axes),
-                        side_table(fmt::format("{} shares", variant), 6, {4e5, 8e6}, long_sums)}) {
+    std::vector<Table> own{side_table(variant, 32, {8e4, 15e5}, axes)};
+    if (!long_sums.empty())
+      own.push_back(side_table(fmt::format("{} shares", variant), 6, {4e5, 8e6}, long_sums));
+    for (Table& table : own) {
       table.axes.insert(table.axes.end(), {{"outputs", columns}, dtypes, {"runs", "1"}});
       table.variant = variant;
       tables.push_back(std::move(table));

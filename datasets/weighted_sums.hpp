@@ -23,6 +23,6 @@ std::vector<Tensor> weighted_sum_inputs(const FillRequest& request, Index terms,
 
 /// One table for each larger tile of the GEMM core's variants. Each has `axes` and the variable `outputs`: a
 /// count of columns around that tile's edges. A second has `long_sums`, which are split between groups.
-std::vector<Table> tile_tables(const std::vector<Axis>& axes, const std::vector<Axis>& long_sums);
+std::vector<Table> tile_tables(const std::vector<Axis>& axes, const std::vector<Axis>& long_sums = {});
 
 }  // namespace opcts::datasets

@@ -97,7 +97,9 @@ class PlannedOperation final : public GpuOperation {
         const HostBuffer sent = sent_part(i, buffers[i]);
         send(sent.bytes, sent.origin, memory_of(i));
       }
-      for (const Tensor& table : tables()) send(table.bytes(), 0, Memory::copied);
+      const bool is_fenced = plan_.job().keys.memory == Memory::host;
+      for (const Tensor& table : tables())
+        send(table.bytes(), 0, is_fenced ? Memory::host_input : Memory::copied);
     });
   }
 

@@ -12,19 +12,23 @@ LAUNCHER = (
     *("oclgrind", "--data-races", "--num-threads", "1"),
     *("--build-options", "-cl-opt-disable -Dalways_inline="),
 )
-# Costs of about a second, and of the smallest sum that is split.
-CHEAP = 1500
-DEAREST = 100_000
+# A cost of 1,000 is up to a second. The budget has room for one of the smallest sums that are split.
+CHEAP = 2000
+BUDGET = 40_000
 
 
 def simulated_cases(programs: Sequence[DeviceProgram], count: int) -> list[str]:
     """Paths and programs take turns. Cases in host memory come first: only their inputs lack guard bands."""
     fills = [(program.name, fill) for program in programs for fill in program.first_fills]
-    fills.sort(key=lambda pair: (max(pair[1].cost, CHEAP), "memory=host" not in pair[1].case))
-    ordered = [fill for _, fill in in_turns(fills, lambda pair: pair[0] + pair[1].path)]
-    least = {fill.path: fill.cost for fill in sorted(ordered, key=lambda fill: -fill.cost)}
-    affordable = [fill for fill in ordered if 0 < fill.cost <= min(max(CHEAP, least[fill.path]), DEAREST)]
-    return list(dict.fromkeys(fill.case for fill in in_turns(affordable, lambda fill: fill.path)))[:count]
+    least = {fill.path: fill.cost for _, fill in sorted(fills, key=lambda pair: -pair[1].cost)}
+    most = {path: max(CHEAP, 1.5 * cost) for path, cost in least.items()}
+    fills = [(name, fill) for name, fill in fills if fill.cost <= most[fill.path]]
+    fills.sort(key=lambda pair: (most[pair[1].path], "memory=host" not in pair[1].case))
+    chosen: dict[str, int] = {}
+    for _, fill in in_turns(in_turns(fills, lambda pair: pair[0] + pair[1].path), lambda pair: pair[1].path):
+        if len(chosen) < count and sum(chosen.values()) + fill.cost <= BUDGET:
+            chosen[fill.case] = fill.cost
+    return list(chosen)
 
 
 def run_checked(program: Path, cases: Sequence[str], replaced: Mapping[str, str]) -> Outcome:

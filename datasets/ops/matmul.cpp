@@ -86,6 +86,21 @@ std::vector<Table> product_tables(const std::vector<Axis>& own, const Axis& dtyp
   return tables;
 }
 
+// About the shortest sums that a variant splits, which a simulator has time for. The columns end within a
+// four.
+Table least_split_table(const std::string& variant, std::string_view sums) {
+  Table table = side_table(variant + " least split", 2, {1e5, 1e6},
+                           {{"sum", sums},
+                            {"rows", "2 3"},
+                            {"outputs", "9 10"},
+                            {"added", "vector matrix"},
+                            {"transpose_weights", "1"},
+                            {"margins", "none"},
+                            {"cut", "none"}});
+  table.variant = variant;
+  return table;
+}
+
 }  // namespace
 
 void add_matmul(Registry<Dataset>& registry) {
@@ -113,7 +128,10 @@ void add_matmul(Registry<Dataset>& registry) {
       "transpose_weights=1:added=vector:depth=1024:outputs=1000 "
       "transpose_weights=1:added=vector:depth=960:outputs=1000 added=vector:rows=8:depth=768:outputs=768 "
       "transpose_weights=1:added=vector:rows=128:depth=768:outputs=3072";
-  registry.add("gemm", {product_tables(scales, weighted_sum_dtypes(), dense_layers), finish_gemm, inputs});
+  std::vector<Table> tables = product_tables(scales, weighted_sum_dtypes(), dense_layers);
+  tables.push_back(least_split_table("tiled_64x64", "dtype=f32:depth=200 dtype=f16:depth=203"));
+  tables.push_back(least_split_table("mma_64x64", "dtype=f16:depth=904 dtype=bf16:depth=912"));
+  registry.add("gemm", {std::move(tables), finish_gemm, inputs});
 }
 
 }  // namespace opcts::datasets

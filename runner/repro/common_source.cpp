@@ -9,7 +9,7 @@ const std::string_view types = R"(#include <stdint.h>
 
 struct program { const char *file, *options; };
 /* `precision` is a float's significant bits, and 0 for an integer. */
-struct buffer { const char *name; size_t bytes, first_byte; int width, precision; };
+struct buffer { const char *name; size_t bytes, first_byte; int width, precision, is_input; };
 struct argument { enum { BUFFER, BITS32, BITS64, LOCAL_BYTES } kind; uint64_t value; };
 struct launch {
   int program;

@@ -135,7 +135,7 @@ static void upload(int i, const void *data) {
   pages += page - (uintptr_t)pages % page + fence;
   if (mprotect(pages - fence, fence, PROT_NONE) || mprotect(pages + size, fence, PROT_NONE))
     stop(2, "cannot protect memory", "");
-  if (i < INPUTS) pages += (size - buffers[i].bytes) / 16 * 16;
+  if (buffers[i].is_input) pages += (size - buffers[i].bytes) / 16 * 16;
   memcpy(pages, data, buffers[i].bytes);
   MAKE(memory[i], clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, buffers[i].bytes, pages, &error));
 }

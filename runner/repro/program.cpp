@@ -78,16 +78,17 @@ std::string launch_row(const Replay::Launch& launch) {
 
 std::string tables(const Replay& replay, const ApiProgram& api) {
   std::string text = fmt::format("\nstatic const char device_name[] = {};\n", literal(replay.device.name));
-  text += fmt::format("enum {{ PROGRAMS = {}, BUFFERS = {}, INPUTS = {} }};\n", replay.programs.size(),
-                      replay.buffers.size(), replay.inputs);
+  text +=
+      fmt::format("enum {{ PROGRAMS = {}, BUFFERS = {} }};\n", replay.programs.size(), replay.buffers.size());
   text += "static const struct program programs[PROGRAMS + 1] = {\n";
   for (std::size_t i = 0; i < replay.programs.size(); ++i) {
     text += fmt::format("  {{{}, {}}},\n", literal(kernel_file(i, api)), literal(replay.programs[i].options));
   }
   text += "  {0}};\nstatic const struct buffer buffers[BUFFERS] = {\n";
   for (const Replay::Buffer& buffer : replay.buffers) {
-    text += fmt::format("  {{{}, {}, {}, {}, {}}},\n", literal(buffer.name), buffer.bytes, buffer.first_byte,
-                        element_size(buffer.dtype), traits(buffer.dtype).precision);
+    text += fmt::format("  {{{}, {}, {}, {}, {}, {:d}}},\n", literal(buffer.name), buffer.bytes,
+                        buffer.first_byte, element_size(buffer.dtype), traits(buffer.dtype).precision,
+                        buffer.is_input);
   }
   text += "};\nstatic const struct launch launches[] = {\n";
   for (const Replay::Launch& launch : replay.launches) text += launch_row(launch);

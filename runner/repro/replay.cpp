@@ -105,7 +105,6 @@ class ReplayWriter {
   void describe(fixtures::Staging& staging) {
     std::vector<std::string> names = test_.contract().inputs;
     names.resize(configuration_.inputs.size());
-    replay_.inputs = names.size();
     names.insert(names.end(), test_.contract().outputs.begin(), test_.contract().outputs.end());
     for (const GuardedBuffer& tensor : staging.tensors()) {
       const TensorSpec& spec = tensor.spec();
@@ -116,11 +115,12 @@ class ReplayWriter {
            spec.info.dtype, sent.bytes.size(),
            sent.origin + spec.placement.offset * element_size(spec.info.dtype),
            fmt::format("{}, strides {}, valid {}", to_string(spec.info), to_string(spec.placement.strides),
-                       to_string(spec.valid))});
+                       to_string(spec.valid)),
+           index < configuration_.inputs.size()});
     }
     for (const Tensor& table : operation_.tables()) {
       replay_.buffers.push_back({fmt::format("table{}", replay_.buffers.size()), table.dtype(),
-                                 table.bytes().size(), 0, to_string(table.info())});
+                                 table.bytes().size(), 0, to_string(table.info()), true});
     }
     for (const Box& part : parts_) {
       for (gpu::BuiltLaunch& launch : operation_.launches(part, staging.before()))

@@ -26,6 +26,7 @@ struct Replay {
     Index first_byte;
     /// For people.
     std::string layout;
+    bool is_input;
   };
   struct Step {
     enum class Kind : std::uint8_t { upload, launch, check };
@@ -52,8 +53,6 @@ struct Replay {
   std::vector<Program> programs;
   std::vector<Launch> launches;
   std::vector<Buffer> buffers;
-  /// How many of the first buffers are inputs.
-  std::size_t inputs = 0;
   std::vector<Step> steps;
 };
 

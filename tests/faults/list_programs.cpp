@@ -32,23 +32,32 @@ Launches launches_of(const Case& test, const Target& target) {
   }
 }
 
+// A tile takes a sum's terms 16 at a time, and starts afresh for each tap, whether it is full or not.
+Index steps_of(const Case& test, const Signature& signature) {
+  if (signature.inputs.size() < 2 || test.contract().find_key("channels") < 0)
+    return static_cast<Index>(signature.operations) / std::max<Index>(signature.outputs[0].elements(), 1) /
+           16;
+  const TensorInfo& weights = signature.inputs[1];
+  return weights.elements() / std::max<Index>(test.integer("channels"), 1) / 16 +
+         weights.image().h * weights.image().w / 4;
+}
+
 // The path tells apart cases that run other lines of one program, such as those that split their sums.
 std::string line_of(const Case& test, const Launches& launches) {
   const Signature signature = test.signature();
-  const Index outputs = signature.outputs[0].elements();
-  Index items = 0;
   const std::string fill = datasets::rounds_of(test)[0].fill;
   std::string path = fill;
+  Index cost = (signature.inputs[0].elements() + signature.outputs[0].elements()) / 4;
+  Index tile_items = 0;
   for (const Launch& launch : launches) {
-    items += launch.global()[0] * launch.global()[1] * launch.global()[2];
     path += "+" + launch.file;
+    cost += launch.global()[0] * launch.global()[1] * launch.global()[2];
+    tile_items = std::max(tile_items, launch.global()[0]);
   }
-  // A tile takes its terms some tens at a time, whether it is full or not.
-  const auto steps = static_cast<Index>(signature.operations) / std::max<Index>(outputs, 1) / 16;
   Case first_fill = test;
   first_fill.set_text("fill", fill).set("runs", 1);
   return fmt::format("{} {} {} {}", test.name(), first_fill.name(), path,
-                     items * (1 + steps) + (signature.inputs[0].elements() + outputs) / 4);
+                     cost + 4 * tile_items * steps_of(test, signature));
 }
 
 void list_programs(const std::string& api, const KernelLibrary& library, const std::string& out,
