@@ -15,8 +15,9 @@ set(runner ${opcts_SOURCE_DIR}/runner)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/opcts)
 file(CREATE_LINK ${runner} ${PROJECT_BINARY_DIR}/include/opcts/runner SYMBOLIC)
 set(sources_of_npy ${runner}/npy/header.cpp ${runner}/npy/reader.cpp)
-set(sources_of_baseline ${runner}/results/baseline.cpp ${runner}/results/result.cpp ${runner}/results/error_map.cpp
-                        ${runner}/digest.cpp ${runner}/files.cpp)
+set(sources_of_baseline results/baseline.cpp results/baseline_line.cpp results/symptoms.cpp results/result.cpp
+                        results/error_map.cpp descriptor.cpp digest.cpp files.cpp list_entry.cpp spool.cpp)
+list(TRANSFORM sources_of_baseline PREPEND ${runner}/)
 
 foreach(name case_name baseline npy)
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL fuzz_${name}.cpp)

@@ -11,5 +11,5 @@ void fuzz(std::string_view input) {
                     input.size() % 2 == 0 ? Baseline::Names::cases : Baseline::Names::any);
   baseline.take({.name = name, .status = opcts::runner::Status::fail});
   std::ostringstream accepting;
-  baseline.write_accepting(accepting, {.device = {.name = "device"}}, {});
+  baseline.write_accepting(accepting, {.device = {.name = "device"}, .suite = "0"}, {});
 }
