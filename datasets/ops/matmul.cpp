@@ -83,6 +83,17 @@ std::vector<Table> product_tables(const std::vector<Axis>& own, const Axis& dtyp
       tile_tables(with_own({{"rows", "65 72 127 128 129 136"}, {"depth", "3 8 16 17 32 40 72 136"}}),
                   with_own({{"rows", "3 9 66"}, {"depth", "1096 1301"}}));
   tables.insert(tables.end(), tiles.begin(), tiles.end());
+  // Sums that take a work-item one turn and several: first by vectors, then by elements.
+  for (std::vector<Axis> axes : {std::vector<Axis>{{"depth", "8 40 264 1096"},
+                                                   {"outputs", "8 24 72 136"},
+                                                   {"transpose_input", "0"},
+                                                   {"padding", "auto"},
+                                                   {"view", "none"}},
+                                 std::vector<Axis>{{"depth", "7 41 1301"}, {"outputs", "8 37 139"}}}) {
+    axes.insert(axes.end(), {{"rows", "1*2 3 4 5 16"}, {"runs", "1"}, dtypes});
+    tables.push_back(side_table("few_rows", 32, {2e5, 15e5}, with_own(std::move(axes))));
+    tables.back().variant = "few_rows";
+  }
   return tables;
 }
 

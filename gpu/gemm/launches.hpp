@@ -1,16 +1,13 @@
 #pragma once
 
 #include "opcts/gpu/gemm/problem.hpp"
+#include "opcts/gpu/specialization.hpp"
 
 // What the launches of the GEMM core's kernels share.
 namespace opcts::gpu::gemm {
 
 /// Elements along the depth that the kernels fetch together.
 constexpr Index run_length = 8;
-
-/// Whether the device repays a program for each of a few settings that otherwise are run-time arguments.
-/// Oclgrind calls itself a GPU as well as a CPU.
-inline bool specializes(const Job& job) { return job.target->is_gpu && !job.target->has("cpu"); }
 
 /// The arguments of DIVISOR_PARAMETERS.
 void add_divisor(Launch& launch, Index divisor);

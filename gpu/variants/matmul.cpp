@@ -114,7 +114,9 @@ void add_matmul(Registry<Variant>& registry) {
   for (const std::string op : {"matmul", "gemm"}) {
     add_variant(registry,
                 {.op = op, .takes_half = true, .tables = requantization_tables, .launches = portable});
-    gemm::add_tile_variants(registry, {op, objection, lower});
+    const gemm::Lowering lowering{op, objection, lower};
+    gemm::add_tile_variants(registry, lowering);
+    gemm::add_few_rows_variant(registry, lowering);
   }
 }
 

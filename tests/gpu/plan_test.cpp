@@ -115,6 +115,21 @@ TEST_CASE("a launch past the limit on groups is split") {
   CHECK(pieces[2].groups == gpu::Grid{1, 1, 1});
 }
 
+TEST_CASE("auto takes few_rows for a few rows, unless it would leave the device or its work-items idle") {
+  const gpu::Target large{.is_gpu = true, .compute_units = 128, .capabilities = {"mma"}};
+  const auto variant = [&](const std::string& shape, const std::string& weights) {
+    return plan_of("matmul:shape=" + shape + ":weights=" + weights, large).configuration().variant;
+  };
+  CHECK(variant("1x4096", "4096x4096") == "few_rows");
+  CHECK(variant("16x256", "256x1000") == "few_rows");
+  CHECK(variant("1x1000000", "1000000x1") == "few_rows");
+  CHECK(variant("8x4096:dtype=f16", "4096x4096") == "few_rows");
+  CHECK(variant("9x4096:dtype=f16", "4096x4096") == "mma_64x64");
+  CHECK(variant("17x4096", "4096x4096") == "tiled_64x64");
+  CHECK(variant("1x65536", "65536x64") == "tiled_64x64");
+  CHECK(variant("4096x16x64", "4096x64x16") == "tiled_64x64");
+}
+
 TEST_CASE("long sums are split only while tiles leave the device idle, and alike in every part") {
   const gpu::Target large{.is_gpu = true, .compute_units = 128};
   const auto product = [&](const std::string& rows_by_depth, const std::string& depth) {
