@@ -1,5 +1,6 @@
 #include "opcts/core/ops/deconv_upsample.hpp"
 #include "opcts/core/ops/max_unpool.hpp"
+#include "opcts/gpu/specialization.hpp"
 #include "opcts/gpu/streaming/streaming.hpp"
 
 // Variant `staged` of deconv_upsample and max_unpool. scatter.cl explains the terms.
@@ -57,6 +58,14 @@ Objection objection(const Case& test, const Signature& signature) {
   return fits ? "" : "needs a pixel's channels to fit in 8 KiB";
 }
 
+// The buffer and its GAPS.
+Launch& with_gaps(Launch& launch, const View& view) {
+  launch.tensor(view).word(view.strides[3]);
+  for (const int axis : {2, 1, 0})
+    launch.word(view.strides[axis] - view.shape[axis + 1] * view.strides[axis + 1]);
+  return launch;
+}
+
 Launch with_tensors(const Job& job, const Box& part, const char* entry) {
   const View dst = images_of(job.output(), part);
   const View src = images_of(job.input(), part);
@@ -64,7 +73,11 @@ Launch with_tensors(const Job& job, const Box& part, const char* entry) {
   launch.entry = entry;
   launch.define("CONTENDED", job.inputs.size() > 1 && !job.target->has("ptx"));
   launch.define("ELEMENT_BYTES", dst.width()).define("INDEXED", job.inputs.size() > 1);
-  return launch.tensor(dst).word(dst.strides[0]).tensor(src).word(src.strides[0]);
+  for (const View& view : {dst, src}) {
+    const Dims sizes = dense_strides(view.shape);
+    divisors(with_gaps(launch, view), {sizes[2], sizes[1], sizes[0]});
+  }
+  return add_setting(launch, job, "IS_DENSE", needs_dense_tensors(job).empty());
 }
 
 Launch with_tiles(Launch launch, const Job& job, const Box& part, const Sliding& window) {
@@ -103,7 +116,7 @@ Launch with_indices(const Job& job, const Box& part, const char* entry) {
   const Rows in(job.inputs[0].info);
   const Rows out(job.outputs[0].info);
   Launch launch = with_tensors(job, part, entry);
-  launch.tensor(images_of(job.input(1), part)).word(index_count(scope, job.outputs[0].info) - 1);
+  with_gaps(launch, images_of(job.input(1), part)).word(index_count(scope, job.outputs[0].info) - 1);
   if (scope != IndexScope::plane) {
     divisors(words(launch, {1, scope == IndexScope::tensor ? -out.image_size() : 0, 0}), {1}).word(0);
   } else if (job.test.layout() == Layout::nhwc) {
@@ -118,7 +131,7 @@ Launches unpool(const Job& job, const Box& part) {
   const Tiling tiling = tiling_of(job);
   Launch strays = with_indices(job, part, "scatter_strays");
   const Index shares = std::min(ceil_div(4 * job.target->compute_units, part.extent(0)),
-                                ceil_div(job.input().strides[0], 4 * strays.local[0]));
+                                ceil_div(Rows(job.inputs[0].info).image_size(), 4 * strays.local[0]));
   divisors(strays.word(tiling.bands * tiling.pieces), {shares});
   return {with_tiles(with_indices(job, part, "scatter_tiles"), job, part, Sliding::from(job.test)),
           with_groups(strays, part.extent(0) * shares)};
@@ -126,9 +139,8 @@ Launches unpool(const Job& job, const Box& part) {
 
 Objection unpool_objection(const Job& job) {
   const TensorSpec& input = job.inputs[0];
-  if (!job.test.is_default("valid") || input.valid != Box::whole(input.info.shape))
-    return "needs a wholly valid input";
-  return needs_dense_tensors(job);
+  const bool is_valid = job.test.is_default("valid") && input.valid == Box::whole(input.info.shape);
+  return is_valid ? "" : "needs a wholly valid input";
 }
 
 std::vector<TensorInfo> counts_of_tiles(const Job& job) {
@@ -147,7 +159,6 @@ void add_scatter(Registry<Variant>& registry) {
   add_tuned(registry, {.op = "deconv_upsample",
                        .name = "staged",
                        .objection = objection,
-                       .placement_objection = needs_dense_tensors,
                        .window_step = whole_images,
                        .launches = upsample});
   add_tuned(registry, {.op = "max_unpool",

@@ -1,5 +1,5 @@
-// Zero insertion and, with INDEXED, max_unpool, on dense tensors. A group builds a tile of the output in local
-// memory from the inputs whose windows reach it, so the output is written once, in whole vectors.
+// Zero insertion and, with INDEXED, max_unpool. A group builds a tile of the output in local memory from the inputs
+// whose windows reach it, so the output is written once: in whole vectors, if every tensor IS_DENSE.
 //
 // An image is rows of pixels of `depth` elements, in planes of `height` rows. A tile is some whole rows, or
 // the same piece of each of them.
@@ -7,10 +7,22 @@
 
 #define LOADS 8
 
+// Where a tensor has its element number `i`. A line is its last axis and a sheet its last two. Each line, sheet and
+// image is followed by a gap, which is unsigned since it may wrap.
+#define SIZES(shape) DIVISOR(shape##_line), DIVISOR(shape##_sheet), DIVISOR(shape##_image)
+#define GAPS(name) \
+  int name##_offset, uint name##_step, uint name##_line_gap, uint name##_sheet_gap, uint name##_image_gap
+#define GAPS_BEFORE(name, shape, part, i) (QUOTIENT(i, shape##_##part) * name##_##part##_gap)
+#define PLACE(name, shape, i)                                                                \
+  (name##_offset + (IS_DENSE ? (i)                                                           \
+                             : (int)((i) * name##_step + GAPS_BEFORE(name, shape, line, i) + \
+                                     GAPS_BEFORE(name, shape, sheet, i) + GAPS_BEFORE(name, shape, image, i))))
+#define OF_INPUT(name, i) name[PLACE(name, src, image * src_image + (i))]
+
 // Where input `i` of an image goes, counted from the start of that image's output.
 #if INDEXED
-#define TARGETS                                                                                     \
-  __global const uint *restrict indices, int indices_offset, uint last_index, int per_index, int per_image, \
+#define TARGETS                                                                                        \
+  __global const uint *restrict indices, GAPS(indices), uint last_index, int per_index, int per_image, \
       int per_input, DIVISOR(scope), int per_scope, __global int *counts, int counts_offset
 #define TARGET(i, index) ((index) * per_index + image * per_image + (i) * per_input + QUOTIENT(i, scope) * per_scope)
 #else
@@ -21,9 +33,9 @@
    QUOTIENT(i, src_plane) * per_plane)
 #endif
 
-#define TENSORS                                                                                       \
-  __global element *restrict dst, int dst_offset, int dst_image, __global const element *restrict src, \
-      int src_offset, int src_image
+#define TENSORS                                                                                                       \
+  __global element *restrict dst, GAPS(dst), SIZES(dst), __global const element *restrict src, GAPS(src), SIZES(src), \
+      int IS_DENSE_argument
 
 // Indices may repeat, and then one value must win whole. In OpenCL C that takes an atomic exchange of the word
 // that holds element `i`; only a device that promises it for plain stores is spared that. A rival that
@@ -69,8 +81,8 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
   const int own_rows = min(tile_rows, rows - top);
   const int own_length = (right - left) * depth;
   const int start = top * row_length + left * depth;
-  const int first_written = dst_offset + image * dst_image + start;
-  __local element* tile = (__local element*)vectors + first_written % VECTOR_LANES;
+  const int skew = (dst_offset + image * dst_image + start) % VECTOR_LANES;
+  __local element* tile = (__local element*)vectors + skew;
 
   for (int i = item; i < tile_vectors; i += GROUP) vectors[i] = zero_word;
 #if INDEXED
@@ -96,9 +108,9 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
       uint index[LOADS];
       UNROLLED(k, LOADS) {
         const int i = min(first + k * GROUP, end - 1);
-        values[k] = src[src_offset + image * src_image + i];
+        values[k] = OF_INPUT(src, i);
 #if INDEXED
-        index[k] = indices[indices_offset + image * src_image + i];
+        index[k] = OF_INPUT(indices, i);
 #endif
       }
       UNROLLED(k, LOADS) {
@@ -111,7 +123,7 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
         is_own &= index[k] <= last_index;
         placed += is_own;
 #endif
-        if (is_own) PUT(__local, vectors, first_written % VECTOR_LANES + down * pitch + across, values[k]);
+        if (is_own) PUT(__local, vectors, skew + down * pitch + across, values[k]);
       }
     }
   }
@@ -125,8 +137,12 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
 #endif
   const int rows_in_run = pieces == 1 ? own_rows : 1;
   for (int row = 0; row < own_rows; row += rows_in_run) {
-    const int to = first_written + row * row_length;
-    write_run(dst + to, tile + row * pitch, to % VECTOR_LANES, rows_in_run * own_length);
+    const int first = image * dst_image + start + row * row_length, length = rows_in_run * own_length;
+    if (IS_DENSE) {
+      write_run(dst + dst_offset + first, tile + row * pitch, (dst_offset + first) % VECTOR_LANES, length);
+    } else {
+      for (int i = item; i < length; i += GROUP) dst[PLACE(dst, dst, first + i)] = tile[row * pitch + i];
+    }
   }
 }
 
@@ -147,9 +163,9 @@ KERNEL scatter_strays(TENSORS, TARGETS, int tiles, DIVISOR(shares)) {
   if (all_placed == src_image) return;
 
   for (int i = share * GROUP + item; i < src_image; i += shares * GROUP) {
-    const uint index = indices[indices_offset + image * src_image + i];
+    const uint index = OF_INPUT(indices, i);
     if (index <= last_index)
-      PUT(__global, dst, dst_offset + image * dst_image + (int)TARGET(i, index), src[src_offset + image * src_image + i]);
+      PUT(__global, dst, PLACE(dst, dst, image * dst_image + (int)TARGET(i, index)), OF_INPUT(src, i));
   }
 }
 #endif
