@@ -1,8 +1,23 @@
 #include "opcts/gpu/streaming/pixels.hpp"
 
-namespace opcts::gpu::streaming {
+#include <algorithm>
 
-Launch over_pixels(const Job& job, const std::string& file, const View& src, const Box& part, Index lanes) {
+namespace opcts::gpu::streaming {
+namespace {
+
+// Fewer rows where the device would be short of work-items, or where a row ends within a 32-byte sector of
+// memory, which is then written in two parts.
+Index band_of(const Job& job, const View& dst, Index items, Index most_rows) {
+  constexpr Index items_of_unit = 1024;
+  const bool has_whole_sectors = dst.nchw().strides[2] * dst.width() % 32 == 0;
+  return std::min(has_whole_sectors ? most_rows : most_rows / dst.width(),
+                  std::max<Index>(items / (items_of_unit * job.target->compute_units), 2));
+}
+
+}  // namespace
+
+Launch over_pixels(const Job& job, const std::string& file, const View& src, const Box& part, Index lanes,
+                   Index most_rows) {
   const Layout layout = job.test.layout();
   const View from = images_of(src, part);
   const View to = images_of(job.output(), part);
@@ -10,12 +25,16 @@ Launch over_pixels(const Job& job, const std::string& file, const View& src, con
   const Dims image = from.nchw().shape;
   Dims items = to.nchw().shape;
   items[1] = ceil_div(image[1], lanes);
+  const Index height = items[2];
+  const Index band = even_piece(height, band_of(job, to, items.product(), most_rows));
+  items[2] = ceil_div(height, band);
   const Dims in_order = from_nchw(items, layout);
 
   Launch launch = launch_of(job, file).define("BYTES", to.width()).define("ADJACENT", is_adjacent);
   launch.define("LANES", lanes);
   launch.tensor(to).indices(to.nchw().strides).tensor(from).indices(from.nchw().strides);
-  words(launch, {image[2], image[3], items.product(), image[1], items[1], layout == Layout::nhwc});
+  words(launch,
+        {image[2], image[3], height, band, items.product(), image[1], items[1], layout == Layout::nhwc});
   return with_items(divisors(launch, {in_order[3], in_order[2], in_order[1]}), items.product());
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "opcts/gpu/specialization.hpp"
 #include "opcts/gpu/streaming/pixels.hpp"
 
 namespace opcts::gpu {
@@ -35,9 +36,10 @@ Launches pad_pixels(const Job& job, const Box& part) {
   const Dims before = to_nchw(params.before, job.test.layout());
   Launch launch =
       streaming::over_pixels(job, "pick_pixels", job.input().part(params.kept(job.input().shape)), part);
-  streaming::words(launch, {0, std::max<Index>(before[2], 0), std::max<Index>(before[3], 0),
-                            static_cast<Index>(params.mode),
-                            static_cast<Index>(params.value.value_or(job.inputs[0].info.zero_bits()))});
+  add_setting(launch, job, "RESIZES", 0);
+  streaming::words(
+      launch, {std::max<Index>(before[2], 0), std::max<Index>(before[3], 0), static_cast<Index>(params.mode),
+               static_cast<Index>(params.value.value_or(job.inputs[0].info.zero_bits()))});
   // What only a resize reads.
   return {streaming::words(launch, {0, 0, 0, 0, 0, 0})};
 }

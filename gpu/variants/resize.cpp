@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "opcts/gpu/specialization.hpp"
 #include "opcts/gpu/streaming/pixels.hpp"
 
 namespace opcts::gpu {
@@ -138,9 +139,12 @@ Objection pixels_objection(const Case& test, const Signature& signature) {
 Launches over_pixels(const Job& job, const Box& part) {
   const Resize params = Resize::from(job.test);
   const bool picks = params.mode == Resize::Mode::nearest;
-  Launch launch = streaming::over_pixels(job, picks ? "pick_pixels" : "resize_linear", job.input(), part);
-  // `resizes`, and what only a pad reads.
-  if (picks) streaming::words(launch, {1, 0, 0, 0, 0});
+  // Output rows share input rows only where the height grows.
+  const bool grows = job.outputs[0].info.image().h > job.inputs[0].info.image().h;
+  Launch launch = picks ? streaming::over_pixels(job, "pick_pixels", job.input(), part, 8, 2)
+                        : streaming::over_pixels(job, "resize_linear", job.input(), part, 4, grows ? 8 : 4);
+  // The zeros are what only a pad reads.
+  if (picks) streaming::words(add_setting(launch, job, "RESIZES", 1), {0, 0, 0, 0});
   const std::vector<ResizedAxis> axes = params.axes(job.inputs[0].info);
   for (const ResizedAxis& axis : std::span(axes).subspan(job.test.layout() == Layout::nhwc ? 1 : 2, 2)) {
     const Line line = axis.is_kept() ? Line{0, 1} : line_of(params.coordinates, axis);

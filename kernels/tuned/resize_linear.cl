@@ -1,21 +1,46 @@
 // resize with mode=linear over height and width, with no antialiasing.
 #include "pixels.h"
 
+typedef struct {
+  int first, second;
+  float weight;
+} Taps;
+
+// At a whole position both taps are the same, so that a neighbour with no weight is never read.
+FUNCTION Taps taps_at(float position, int extent) {
+  return (Taps){clamp((int)floor(position), 0, extent - 1), clamp((int)ceil(position), 0, extent - 1),
+                position - floor(position)};
+}
+
+FUNCTION float blended(float first, float second, Taps taps) {
+  return (1.0f - taps.weight) * first + taps.weight * second;
+}
+
+#define BLEND_ROW(values, y)                                                                                        \
+  {                                                                                                                 \
+    uint left[LANES], right[LANES];                                                                                 \
+    LOAD_PIXEL(left, y, across.first);                                                                              \
+    LOAD_PIXEL(right, y, across.second);                                                                            \
+    UNROLLED(lane, LANES) values[lane] = blended(to_float(left[lane], BYTES), to_float(right[lane], BYTES), across); \
+  }
+
+// Two input rows are held, blended along x, for as long as the output rows need them.
 KERNEL resize_linear(IMAGES, float origin_y, float pitch_y, float origin_x, float pitch_x) {
   FIND_PIXEL;
-  // At a whole position both taps are the same, so that a neighbour with no weight is never read.
-  const float at_y = origin_y + y * pitch_y, at_x = origin_x + x * pitch_x;
-  const int ys[2] = {clamp((int)floor(at_y), 0, height - 1), clamp((int)ceil(at_y), 0, height - 1)};
-  const int xs[2] = {clamp((int)floor(at_x), 0, width - 1), clamp((int)ceil(at_x), 0, width - 1)};
-  const float down = at_y - floor(at_y), across = at_x - floor(at_x);
-
-  uint bits[4][LANES];
-  UNROLLED(tap, 4) LOAD_PIXEL(bits[tap], ys[tap / 2], xs[tap % 2]);
-  float sums[LANES] = {0};
-  UNROLLED(tap, 4) {
-    const float weight = (tap / 2 ? down : 1.0f - down) * (tap % 2 ? across : 1.0f - across);
-    UNROLLED(lane, LANES) sums[lane] += weight * to_float(bits[tap][lane], BYTES);
+  const Taps across = taps_at(origin_x + x * pitch_x, width);
+  float upper[LANES], lower[LANES];
+  Taps held = {-1, -1};
+  FOR_EACH_ROW {
+    const Taps down = taps_at(origin_y + y * pitch_y, height);
+    if (down.first == held.second) {
+      UNROLLED(lane, LANES) upper[lane] = lower[lane];
+    } else if (down.first != held.first) {
+      BLEND_ROW(upper, down.first)
+    }
+    if (down.second != held.second) BLEND_ROW(lower, down.second)
+    held = down;
+    uint bits[LANES];
+    UNROLLED(lane, LANES) bits[lane] = from_float(blended(upper[lane], lower[lane], down), BYTES);
+    STORE_PIXEL(bits);
   }
-  UNROLLED(lane, LANES) bits[0][lane] = from_float(sums[lane], BYTES);
-  STORE_PIXEL(bits[0]);
 }
