@@ -6,6 +6,7 @@
 #include "opcts/core/ops/normalization.hpp"
 #include "opcts/core/ops/unary.hpp"
 #include "opcts/gpu/elementwise_launch.hpp"
+#include "opcts/gpu/specialization.hpp"
 #include "opcts/gpu/streaming/streaming.hpp"
 
 // Variant `vector` of the elementwise operators. elementwise.cl explains the terms.
@@ -66,7 +67,8 @@ Launch over_elements(const Job& job, const std::vector<View>& lists) {
   launch.define("LISTS", std::ssize(lists)).define("LIST_BYTES", lists.empty() ? 0 : lists[0].width());
   launch.tensor(dst).tensor(src);
   for (std::size_t i = 0; i < 4; ++i) launch.tensor(i < lists.size() ? lists[i] : src);
-  divisors(launch.word(count), {inner, period}).word(meets_quad ? 0 : meets_one ? 1 : 2);
+  divisors(launch.word(count), {inner, period});
+  add_setting(launch, job, "QUAD_MEETS", meets_quad ? 0 : meets_one ? 1 : 2);
   return with_items(launch, ceil_div(count, 4 * repeats));
 }
 

@@ -4,6 +4,7 @@
 #include "opcts/core/ops/normalization.hpp"
 #include "opcts/core/ops/pool.hpp"
 #include "opcts/core/ops/reduce.hpp"
+#include "opcts/gpu/specialization.hpp"
 #include "opcts/gpu/streaming/streaming.hpp"
 
 // Variant `teams` of softmax, log_softmax, layer_norm and the sums: several work-items share each row.
@@ -50,16 +51,23 @@ Index held(const View& src) { return 64 / src.width(); }
 
 Index bits_to_count(Index count) { return std::bit_width(static_cast<std::uint64_t>(count - 1)); }
 
-Launch team_launch(const Job& job, const char* file, const View& src) {
-  return launch_of(job, file, most_in_team).define("HELD", held(src)).define("SRC_BYTES", src.width());
+// In a smaller group, fewer teams wait for each other at the barriers.
+Launch team_launch(const Job& job, const char* file, const View& src, const Folded& folded) {
+  const bool is_short =
+      specializes(job) && folded.inner == 1 && folded.length <= held(src) * most_in_team / 2;
+  return launch_of(job, file, is_short ? most_in_team / 2 : most_in_team)
+      .define("HELD", held(src))
+      .define("SRC_BYTES", src.width());
 }
 
 // The ROWS arguments of team.h. `quads` are the tensors that are read or written along the rows.
-Launch& with_rows(Launch& launch, const Folded& folded, const std::vector<View>& quads) {
+Launch& with_rows(Launch& launch, const Job& job, const Folded& folded, const std::vector<View>& quads) {
   const Index team_bits = bits_to_count(std::min(ceil_div(folded.length, held(quads[0])), launch.local[0]));
   const bool is_aligned = folded.length % 4 == 0 &&
                           std::ranges::all_of(quads, [](const View& view) { return view.offset % 4 == 0; });
-  words(launch, {folded.outer, folded.length, team_bits, is_aligned}).local_memory(2 * launch.local[0] * 4);
+  words(launch, {folded.outer, folded.length, team_bits}).local_memory(2 * launch.local[0] * 4);
+  add_setting(launch, job, "IS_ALIGNED", is_aligned);
+  add_setting(launch, job, "IS_LONG", folded.length > held(quads[0]) << team_bits);
   return with_items(launch, folded.outer << team_bits);
 }
 
@@ -67,9 +75,10 @@ Launches normalize(const Job& job, const Box& /*part*/) {
   std::vector<View> views{job.output()};
   for (int i = 0; i < std::ssize(job.inputs); ++i) views.push_back(job.input(i));
   const bool is_layer_norm = job.test.op() == "layer_norm";
-  Launch launch = team_launch(job, "normalize_rows", job.input());
+  const Folded folded = folded_of(job.test).value();
+  Launch launch = team_launch(job, "normalize_rows", job.input(), folded);
   launch.define("LAYER_NORM", is_layer_norm).define("LOGARITHM", job.test.op() == "log_softmax");
-  with_rows(launch.tensor(job.output()).tensor(job.input()), folded_of(job.test).value(), views);
+  with_rows(launch.tensor(job.output()).tensor(job.input()), job, folded, views);
   // With no bias the scale stands in, unread.
   if (is_layer_norm) {
     launch.tensor(job.input(1)).tensor(views.back()).word(job.inputs.size() > 2);
@@ -79,10 +88,10 @@ Launches normalize(const Job& job, const Box& /*part*/) {
 }
 
 Launch sum(const Job& job, const View& dst, const View& src, const Folded& folded, Index divisor) {
-  Launch launch = team_launch(job, "sums", src).define("COLUMNS", folded.inner > 1);
+  Launch launch = team_launch(job, "sums", src, folded).define("COLUMNS", folded.inner > 1);
   launch.define("DST_BYTES", dst.width());
   launch.tensor(dst).tensor(src).real(static_cast<float>(divisor));
-  if (folded.inner == 1) return with_rows(launch, folded, {src});
+  if (folded.inner == 1) return with_rows(launch, job, folded, {src});
   // Short columns leave few work-items anything to share, so more of those stand side by side.
   const Index group = launch.local[0];
   const Index most_across =
@@ -90,7 +99,8 @@ Launch sum(const Job& job, const View& dst, const View& src, const Folded& folde
   const Index across_bits = bits_to_count(std::min(ceil_div(folded.inner, 4), most_across));
   const Index strips = ceil_div(folded.inner, Index{4} << across_bits);
   divisors(words(launch, {folded.length, folded.inner, across_bits}), {strips});
-  return with_groups(launch.word(folded.inner % 4 == 0 && src.offset % 4 == 0), folded.outer * strips);
+  add_setting(launch, job, "IS_ALIGNED", folded.inner % 4 == 0 && src.offset % 4 == 0);
+  return with_groups(launch, folded.outer * strips);
 }
 
 // Long rows that are too few to fill the device are summed in equal pieces first.

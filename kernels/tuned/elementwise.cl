@@ -48,7 +48,7 @@ FUNCTION int list_position(int i, DIVISOR(inner), DIVISOR(period)) {
 #define POSITION(i) list_position(i, WITH_DIVISOR(inner), WITH_DIVISOR(period))
 
 KERNEL elementwise(OUTPUT(dst), INPUT(src), INPUT(list0), INPUT(list1), INPUT(list2), INPUT(list3), int count,
-                   DIVISOR(inner), DIVISOR(period), int quad_meets, SCALARS) {
+                   DIVISOR(inner), DIVISOR(period), int QUAD_MEETS_argument, SCALARS) {
   __global const uchar* const lists[4] = {list0, list1, list2, list3};
   const int offsets[4] = {list0_offset, list1_offset, list2_offset, list3_offset};
 #define LIST_ELEMENT(list, i) load_one(lists[list], offsets[list] + POSITION(i), BYTES_OF(list))
@@ -61,9 +61,9 @@ KERNEL elementwise(OUTPUT(dst), INPUT(src), INPUT(list0), INPUT(list1), INPUT(li
     UNROLLED(k, REPEATS) {
       const int i = min(first + k * GROUP * 4, whole - 4);
       load_quad(src, src_offset + i, SRC_BYTES, inputs[k]);
-      if (quad_meets == A_QUAD) {
+      if (QUAD_MEETS == A_QUAD) {
         UNROLLED(list, LISTS) load_quad(lists[list], offsets[list] + POSITION(i), BYTES_OF(list), met[k][list]);
-      } else if (quad_meets == ONE_ELEMENT) {
+      } else if (QUAD_MEETS == ONE_ELEMENT) {
         UNROLLED(list, LISTS) UNROLLED(lane, 4) met[k][list][lane] = LIST_ELEMENT(list, i);
       } else {
         UNROLLED(list, LISTS) UNROLLED(lane, 4) met[k][list][lane] = LIST_ELEMENT(list, i + lane);

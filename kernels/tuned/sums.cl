@@ -9,20 +9,20 @@ FUNCTION uint finished(float sum, float divisor) {
 // The last axis has `columns` elements. A group takes 2^across_bits quads of them, and its other work-items
 // share the rows.
 KERNEL sums(OUTPUT(dst), INPUT(src), float divisor, int length, int columns, int across_bits, DIVISOR(strips),
-            int is_aligned) {
+            int IS_ALIGNED_argument) {
   __local float4 partials[GROUP];
   const int item = get_local_id(0), across = 1 << across_bits, down = GROUP >> across_bits;
   int outer = get_group_id(0);
   const int strip = PEEL(outer, strips) * 4 * across;
   int column[4];
-  UNROLLED(lane, 4) column[lane] = strip + (is_aligned ? 4 * (item & (across - 1)) + lane : lane * across + (item & (across - 1)));
+  UNROLLED(lane, 4) column[lane] = strip + (IS_ALIGNED ? 4 * (item & (across - 1)) + lane : lane * across + (item & (across - 1)));
   src_offset += outer * length * columns;
 
   float totals[4] = {0};
   for (int first = item >> across_bits; first < length; first += HELD / 4 * down) {
     uint bits[HELD / 4][4];
 #define ROW(k) (src_offset + min(first + k * down, length - 1) * columns)
-    if (is_aligned) {
+    if (IS_ALIGNED) {
       UNROLLED(k, HELD / 4) load_quad(src, ROW(k) + min(column[0], columns - 4), SRC_BYTES, bits[k]);
     } else {
       UNROLLED(k, HELD / 4) UNROLLED(lane, 4) bits[k][lane] = load_one(src, ROW(k) + min(column[lane], columns - 1), SRC_BYTES);
@@ -48,7 +48,8 @@ KERNEL sums(OUTPUT(dst), INPUT(src), float divisor, ROWS) {
   float sum = 0;
   FOR_EACH_STRETCH(start) {
     float values[HELD];
-    LOAD_STRETCH(src, src_offset + row * length, start, 0.0f, values)
+    LOAD_SRC(start)
+    FILL_PAST_END(start, 0.0f);
     sum = over_held(values, sum, false);
   }
   sum = over_team(sum, false, team, partials);

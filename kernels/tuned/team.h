@@ -1,12 +1,12 @@
 // A team is 2^team_bits neighbouring work-items that share one dense row. Each holds HELD of its elements at a
-// time; a row that needs more is read again for each pass.
+// time; a row that needs more IS_LONG, and is read again for each pass.
 #include "quads.h"
 
 #define LEADERS 8
 
 // `partials` has two floats for each work-item. It is an argument because PoCL 3.1 gave wrong sums, now and
 // then, with a local array that was declared in the kernel and passed to a function.
-#define ROWS int rows, int length, int team_bits, int is_aligned, __local float* partials
+#define ROWS int rows, int length, int team_bits, __local float* partials, int IS_ALIGNED_argument, int IS_LONG_argument
 
 // A team past the last row repeats it, since it must meet the barriers, and stores nothing.
 #define FIND_ROW                                                                                   \
@@ -15,29 +15,27 @@
   const int row = min(own_row, rows - 1)
 
 // `start` is the place in the row of the team's first held element.
-#define FOR_EACH_STRETCH(start) _Pragma("unroll 1") for (int start = 0; start < length; start += HELD * team)
-#define PLACE(start, i) ((start) + (is_aligned ? ((i) / 4 * team + member) * 4 + (i) % 4 : (i) * team + member))
+#define FOR_EACH_STRETCH(start) \
+  _Pragma("unroll 1") for (int start = 0; IS_LONG ? start < length : start == 0; start += IS_LONG ? HELD * team : 1)
+#define PLACE(start, i) ((start) + (IS_ALIGNED ? ((i) / 4 * team + member) * 4 + (i) % 4 : (i) * team + member))
+// An aligned quad is in the row or past its end as a whole.
+#define IS_IN_ROW(start, i) (PLACE(start, IS_ALIGNED ? (i) / 4 * 4 : (i)) < length)
 
-// Four of the held floats, from number `i` on, of the row at `first`. Past its end they are `filler`.
-FUNCTION void load_held(__global const uchar* data, int first, int bytes, int start, int i, int team, int member,
-                        int length, int is_aligned, float filler, float* values) {
-  uint bits[4];
-  if (is_aligned) {
-    load_quad(data, first + min(PLACE(start, i), length - 4), bytes, bits);
-    UNROLLED(lane, 4) values[lane] = PLACE(start, i) < length ? to_float(bits[lane], bytes) : filler;
-  } else {
-    UNROLLED(lane, 4) bits[lane] = load_one(data, first + min(PLACE(start, i + lane), length - 1), bytes);
-    UNROLLED(lane, 4) values[lane] = PLACE(start, i + lane) < length ? to_float(bits[lane], bytes) : filler;
+// The held floats of the row at `first`. Past its end they repeat its last ones.
+#define LOAD_STRETCH(data, first, start, values)                                                                      \
+  {                                                                                                                   \
+    uint bits[HELD];                                                                                                  \
+    if (IS_ALIGNED) {                                                                                                 \
+      UNROLLED(k, HELD / 4) load_quad(data, (first) + min(PLACE(start, 4 * k), length - 4), SRC_BYTES, bits + 4 * k); \
+    } else {                                                                                                          \
+      UNROLLED(i, HELD) bits[i] = load_one(data, (first) + min(PLACE(start, i), length - 1), SRC_BYTES);              \
+    }                                                                                                                 \
+    UNROLLED(i, HELD) values[i] = to_float(bits[i], SRC_BYTES);                                                       \
   }
-}
 
-// The test of `is_aligned` stands outside the loop, so that nothing comes between the loads.
-#define LOAD_STRETCH(data, first, start, filler, values)                                                          \
-  if (is_aligned) {                                                                                                \
-    UNROLLED(k, HELD / 4) load_held(data, first, SRC_BYTES, start, 4 * k, team, member, length, 1, filler, values + 4 * k); \
-  } else {                                                                                                         \
-    UNROLLED(k, HELD / 4) load_held(data, first, SRC_BYTES, start, 4 * k, team, member, length, 0, filler, values + 4 * k); \
-  }
+// These two work on the kernel's `values`.
+#define LOAD_SRC(start) LOAD_STRETCH(src, src_offset + row * length, start, values)
+#define FILL_PAST_END(start, filler) UNROLLED(i, HELD) values[i] = IS_IN_ROW(start, i) ? values[i] : filler
 
 FUNCTION float joined(float a, float b, bool takes_maximum) { return takes_maximum ? fmax(a, b) : a + b; }
 
