@@ -22,7 +22,7 @@ PROGRAMS_IN_A_TURN = 5
 MOST_PROGRAMS = {"gles": 90, "opencl": 30}
 # A simulated case takes seconds.
 FIRST_SIMULATED = 2
-MOST_SIMULATED = 16
+MOST_SIMULATED = 24
 
 
 class Depth(enum.IntEnum):

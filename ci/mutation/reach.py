@@ -75,9 +75,14 @@ class FirstFill(NamedTuple):
     """A part of a case that a simulator has time for."""
 
     case: str
-    # The fill, and the kernels that it launches.
+    # The kernels that it launches.
     path: str
     cost: int
+
+    @property
+    def kind(self) -> str:
+        """Cases of one kind run much the same lines."""
+        return f"{self.path} {self.case.split(':')[0]} {'fill=nonfinite' in self.case}"
 
 
 @dataclass(eq=False)

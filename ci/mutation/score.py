@@ -65,8 +65,8 @@ def fate_of(hunter: Hunter, mutant: Mutant, original: str, label: Label | None, 
     if not hunter.is_reached(mutant):
         return Fate.UNREACHED
     is_equivalent = label is not None and label.is_equivalent
-    # A mutant that is taken for equivalent could only raise the score by dying.
-    depth = Depth.GLANCE if is_equivalent else Depth.SHALLOW if is_shallow else Depth.THOROUGH
+    # A known survivor could only raise the score by dying. Without its label it is hunted anew.
+    depth = Depth.GLANCE if label else Depth.SHALLOW if is_shallow else Depth.THOROUGH
     ending = hunter.hunt(mutant, original, Effort(depth, trusts_old_misses=label is not None))
     if ending == Ending.MISSED:
         return Fate.EQUIVALENT if is_equivalent else Fate.SURVIVED

@@ -83,11 +83,13 @@ void add_deconv(Registry<Dataset>& registry) {
       {{"sum", "kernel=3:stride=2x1:pad=1:n=2:c=200:h=2:w=3 kernel=2x3:stride=3x1:c=371:h=2:w=2"}, bias});
   tables.insert(tables.end(), tiles.begin(), tiles.end());
   // Phases that no tap reaches across, and dilations that differ where both axes have several taps.
-  const std::vector<Table> uneven = tile_tables(
-      {{"window", "kernel=3x2:stride=1x3 kernel=3x2:dilation=2x1:pad=1x0x1x0 kernel=2x3:dilation=1x3"},
-       {"pixels", "h=5:w=4 n=2:h=3:w=11"},
-       {"c", "8 12"},
-       bias});
+  const std::vector<Table> uneven =
+      tile_tables({{"window",
+                    "kernel=3x2:stride=1x3 kernel=1x2:stride=1x3 kernel=3x2:dilation=2x1:pad=1x0x1x0 "
+                    "kernel=2x3:dilation=1x3"},
+                   {"pixels", "h=5:w=4 n=2:h=3:w=11"},
+                   {"c", "8 12"},
+                   bias});
   for (Table table : uneven) {
     table.name += " uneven";
     table.axes.emplace_back("fill", "all nonfinite");

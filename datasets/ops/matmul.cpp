@@ -103,7 +103,7 @@ Table least_split_table(const std::string& variant, std::string_view sums) {
   Table table = side_table(variant + " least split", 2, {1e5, 1e6},
                            {{"sum", sums},
                             {"rows", "2 3"},
-                            {"outputs", "9 10"},
+                            {"outputs", "41 42"},
                             {"added", "vector matrix"},
                             {"transpose_weights", "1"},
                             {"margins", "none"},

@@ -45,17 +45,16 @@ Index steps_of(const Case& test, const Signature& signature) {
 // The path tells apart cases that run other lines of one program, such as those that split their sums.
 std::string line_of(const Case& test, const Launches& launches) {
   const Signature signature = test.signature();
-  const std::string fill = datasets::rounds_of(test)[0].fill;
-  std::string path = fill;
+  std::string path;
   Index cost = (signature.inputs[0].elements() + signature.outputs[0].elements()) / 4;
   Index tile_items = 0;
   for (const Launch& launch : launches) {
-    path += "+" + launch.file;
+    path += launch.file + "+";
     cost += launch.global()[0] * launch.global()[1] * launch.global()[2];
     tile_items = std::max(tile_items, launch.global()[0]);
   }
   Case first_fill = test;
-  first_fill.set_text("fill", fill).set("runs", 1);
+  first_fill.set_text("fill", datasets::rounds_of(test)[0].fill).set("runs", 1);
   return fmt::format("{} {} {} {}", test.name(), first_fill.name(), path,
                      cost + 4 * tile_items * steps_of(test, signature));
 }
