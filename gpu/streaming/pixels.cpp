@@ -1,6 +1,9 @@
 #include "opcts/gpu/streaming/pixels.hpp"
 
 #include <algorithm>
+#include <bit>
+
+#include "opcts/gpu/specialization.hpp"
 
 namespace opcts::gpu::streaming {
 namespace {
@@ -10,8 +13,9 @@ namespace {
 Index band_of(const Job& job, const View& dst, Index items, Index most_rows) {
   constexpr Index items_of_unit = 1024;
   const bool has_whole_sectors = dst.nchw().strides[2] * dst.width() % 32 == 0;
-  return std::min(has_whole_sectors ? most_rows : most_rows / dst.width(),
-                  std::max<Index>(items / (items_of_unit * job.target->compute_units), 2));
+  const Index most = has_whole_sectors ? most_rows : std::max<Index>(most_rows / dst.width(), 1);
+  const auto spare = static_cast<std::uint64_t>(items / (items_of_unit * job.target->compute_units));
+  return std::min(most, std::max<Index>(std::bit_floor(spare), 2));
 }
 
 }  // namespace
@@ -26,15 +30,15 @@ Launch over_pixels(const Job& job, const std::string& file, const View& src, con
   Dims items = to.nchw().shape;
   items[1] = ceil_div(image[1], lanes);
   const Index height = items[2];
-  const Index band = even_piece(height, band_of(job, to, items.product(), most_rows));
+  const Index band = band_of(job, to, items.product(), most_rows);
   items[2] = ceil_div(height, band);
   const Dims in_order = from_nchw(items, layout);
 
   Launch launch = launch_of(job, file).define("BYTES", to.width()).define("ADJACENT", is_adjacent);
   launch.define("LANES", lanes);
   launch.tensor(to).indices(to.nchw().strides).tensor(from).indices(from.nchw().strides);
-  words(launch,
-        {image[2], image[3], height, band, items.product(), image[1], items[1], layout == Layout::nhwc});
+  add_setting(launch, job, "BAND", band);
+  words(launch, {image[2], image[3], height, items.product(), image[1], items[1], layout == Layout::nhwc});
   return with_items(divisors(launch, {in_order[3], in_order[2], in_order[1]}), items.product());
 }
 

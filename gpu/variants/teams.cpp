@@ -55,9 +55,7 @@ Index bits_to_count(Index count) { return std::bit_width(static_cast<std::uint64
 Launch team_launch(const Job& job, const char* file, const View& src, const Folded& folded) {
   const bool is_short =
       specializes(job) && folded.inner == 1 && folded.length <= held(src) * most_in_team / 2;
-  return launch_of(job, file, is_short ? most_in_team / 2 : most_in_team)
-      .define("HELD", held(src))
-      .define("SRC_BYTES", src.width());
+  return launch_of(job, file, is_short ? most_in_team / 2 : most_in_team).define("SRC_BYTES", src.width());
 }
 
 // The ROWS arguments of team.h. `quads` are the tensors that are read or written along the rows.
@@ -67,7 +65,10 @@ Launch& with_rows(Launch& launch, const Job& job, const Folded& folded, const st
                           std::ranges::all_of(quads, [](const View& view) { return view.offset % 4 == 0; });
   words(launch, {folded.outer, folded.length, team_bits}).local_memory(2 * launch.local[0] * 4);
   add_setting(launch, job, "IS_ALIGNED", is_aligned);
-  add_setting(launch, job, "IS_LONG", folded.length > held(quads[0]) << team_bits);
+  const bool is_long = folded.length > held(quads[0]) << team_bits;
+  add_setting(launch, job, "IS_LONG", is_long);
+  // A loop over single elements spends registers on each one's place.
+  launch.define("HELD", specializes(job) && is_long && !is_aligned ? 16 : held(quads[0]));
   return with_items(launch, folded.outer << team_bits);
 }
 
@@ -92,6 +93,7 @@ Launch sum(const Job& job, const View& dst, const View& src, const Folded& folde
   launch.define("DST_BYTES", dst.width());
   launch.tensor(dst).tensor(src).real(static_cast<float>(divisor));
   if (folded.inner == 1) return with_rows(launch, job, folded, {src});
+  launch.define("HELD", held(src));
   // Short columns leave few work-items anything to share, so more of those stand side by side.
   const Index group = launch.local[0];
   const Index most_across =

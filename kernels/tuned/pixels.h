@@ -1,12 +1,12 @@
-// For operators that treat every channel of an image alike. A work-item goes down `band` output pixels in LANES
+// For operators that treat every channel of an image alike. A work-item goes down BAND output pixels in LANES
 // channels, so it works out once where the inputs lie. The channels are `channel_groups` apart, which keeps
 // neighbouring work-items close in either layout; with ADJACENT they are neighbours, which move four at a time.
 #include "quads.h"
 
-#define IMAGES                                                                                             \
-  OUTPUT(dst), STRIDES(dst), INPUT(src), STRIDES(src), int height, int width, int dst_height, int band,    \
-      int items, int channels, int channel_groups, int channels_last, DIVISOR(inner_extent),               \
-      DIVISOR(middle_extent), DIVISOR(outer_extent)
+#define IMAGES                                                                                                       \
+  OUTPUT(dst), STRIDES(dst), INPUT(src), STRIDES(src), int BAND_argument, int height, int width, int dst_height,     \
+      int items, int channels, int channel_groups, int channels_last, DIVISOR(inner_extent), DIVISOR(middle_extent), \
+      DIVISOR(outer_extent)
 
 // Declares n, y, x and c[]. A lane past the last channel repeats an earlier one, and is not stored.
 #define FIND_PIXEL                                                                                          \
@@ -15,11 +15,11 @@
   const int inner = PEEL(n, inner_extent), middle = PEEL(n, middle_extent), outer = PEEL(n, outer_extent); \
   const int group = channels_last ? inner : outer;                                                          \
   const int x = channels_last ? middle : inner;                                                             \
-  int y = (channels_last ? outer : middle) * band;                                                          \
+  int y = (channels_last ? outer : middle) * BAND;                                                          \
   int c[LANES];                                                                                             \
   UNROLLED(lane, LANES) c[lane] = CHANNEL(lane) < channels ? CHANNEL(lane) : CHANNEL(0)
 
-#define FOR_EACH_ROW _Pragma("unroll 1") for (const int end_y = min(y + band, dst_height); y < end_y; ++y)
+#define FOR_EACH_ROW _Pragma("unroll 1") for (int row = 0; row < BAND && y < dst_height; ++row, ++y)
 #define PIXEL(name, y, x) (name##_offset + n * name##_n + (y) * name##_y + (x) * name##_x)
 
 #if ADJACENT

@@ -7,17 +7,18 @@
 
 #define LOADS 8
 
-// Where a tensor has its element number `i`. A line is its last axis and a sheet its last two. Each line, sheet and
+// Where a tensor has element `i` of `image`. A line is its last axis and a sheet its last two. Each line, sheet and
 // image is followed by a gap, which is unsigned since it may wrap.
 #define SIZES(shape) DIVISOR(shape##_line), DIVISOR(shape##_sheet), DIVISOR(shape##_image)
 #define GAPS(name) \
   int name##_offset, uint name##_step, uint name##_line_gap, uint name##_sheet_gap, uint name##_image_gap
 #define GAPS_BEFORE(name, shape, part, i) (QUOTIENT(i, shape##_##part) * name##_##part##_gap)
-#define PLACE(name, shape, i)                                                                \
-  (name##_offset + (IS_DENSE ? (i)                                                           \
-                             : (int)((i) * name##_step + GAPS_BEFORE(name, shape, line, i) + \
-                                     GAPS_BEFORE(name, shape, sheet, i) + GAPS_BEFORE(name, shape, image, i))))
-#define OF_INPUT(name, i) name[PLACE(name, src, image * src_image + (i))]
+#define WITH_GAPS(name, shape, i)                                                                    \
+  (int)((i) * name##_step + GAPS_BEFORE(name, shape, line, i) + GAPS_BEFORE(name, shape, sheet, i) + \
+        GAPS_BEFORE(name, shape, image, i))
+#define PLACE(name, shape, i)                             \
+  (IS_DENSE ? name##_offset + image * shape##_image + (i) \
+            : name##_offset + WITH_GAPS(name, shape, image * shape##_image + (i)))
 
 // Where input `i` of an image goes, counted from the start of that image's output.
 #if INDEXED
@@ -81,8 +82,8 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
   const int own_rows = min(tile_rows, rows - top);
   const int own_length = (right - left) * depth;
   const int start = top * row_length + left * depth;
-  const int skew = (dst_offset + image * dst_image + start) % VECTOR_LANES;
-  __local element* tile = (__local element*)vectors + skew;
+  const int first_written = dst_offset + image * dst_image + start;
+  __local element* tile = (__local element*)vectors + first_written % VECTOR_LANES;
 
   for (int i = item; i < tile_vectors; i += GROUP) vectors[i] = zero_word;
 #if INDEXED
@@ -108,9 +109,9 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
       uint index[LOADS];
       UNROLLED(k, LOADS) {
         const int i = min(first + k * GROUP, end - 1);
-        values[k] = OF_INPUT(src, i);
+        values[k] = src[PLACE(src, src, i)];
 #if INDEXED
-        index[k] = OF_INPUT(indices, i);
+        index[k] = indices[PLACE(indices, src, i)];
 #endif
       }
       UNROLLED(k, LOADS) {
@@ -123,7 +124,7 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
         is_own &= index[k] <= last_index;
         placed += is_own;
 #endif
-        if (is_own) PUT(__local, vectors, skew + down * pitch + across, values[k]);
+        if (is_own) PUT(__local, vectors, first_written % VECTOR_LANES + down * pitch + across, values[k]);
       }
     }
   }
@@ -137,11 +138,12 @@ KERNEL scatter_tiles(TENSORS, TARGETS, __local uint4* vectors, int tile_vectors,
 #endif
   const int rows_in_run = pieces == 1 ? own_rows : 1;
   for (int row = 0; row < own_rows; row += rows_in_run) {
-    const int first = image * dst_image + start + row * row_length, length = rows_in_run * own_length;
+    const int first = row * row_length, length = rows_in_run * own_length;
     if (IS_DENSE) {
-      write_run(dst + dst_offset + first, tile + row * pitch, (dst_offset + first) % VECTOR_LANES, length);
+      const int to = first_written + first;
+      write_run(dst + to, tile + row * pitch, to % VECTOR_LANES, length);
     } else {
-      for (int i = item; i < length; i += GROUP) dst[PLACE(dst, dst, first + i)] = tile[row * pitch + i];
+      for (int i = item; i < length; i += GROUP) dst[PLACE(dst, dst, start + first + i)] = tile[row * pitch + i];
     }
   }
 }
@@ -163,9 +165,9 @@ KERNEL scatter_strays(TENSORS, TARGETS, int tiles, DIVISOR(shares)) {
   if (all_placed == src_image) return;
 
   for (int i = share * GROUP + item; i < src_image; i += shares * GROUP) {
-    const uint index = OF_INPUT(indices, i);
+    const uint index = indices[PLACE(indices, src, i)];
     if (index <= last_index)
-      PUT(__global, dst, PLACE(dst, dst, image * dst_image + (int)TARGET(i, index)), OF_INPUT(src, i));
+      PUT(__global, dst, PLACE(dst, dst, (int)TARGET(i, index)), src[PLACE(src, src, i)]);
   }
 }
 #endif
