@@ -37,8 +37,8 @@ Launch over_pixels(const Job& job, const std::string& file, const View& src, con
   Launch launch = launch_of(job, file).define("BYTES", to.width()).define("ADJACENT", is_adjacent);
   launch.define("LANES", lanes);
   launch.tensor(to).indices(to.nchw().strides).tensor(from).indices(from.nchw().strides);
-  add_setting(launch, job, "BAND", band);
-  words(launch, {image[2], image[3], height, items.product(), image[1], items[1], layout == Layout::nhwc});
+  add_setting(words(launch, {image[2], image[3], height}), job, "BAND", band);
+  words(launch, {items.product(), image[1], items[1], layout == Layout::nhwc});
   return with_items(divisors(launch, {in_order[3], in_order[2], in_order[1]}), items.product());
 }
 

@@ -4,7 +4,7 @@
 #include "quads.h"
 
 #define IMAGES                                                                                                       \
-  OUTPUT(dst), STRIDES(dst), INPUT(src), STRIDES(src), int BAND_argument, int height, int width, int dst_height,     \
+  OUTPUT(dst), STRIDES(dst), INPUT(src), STRIDES(src), int height, int width, int dst_height, int BAND_argument,     \
       int items, int channels, int channel_groups, int channels_last, DIVISOR(inner_extent), DIVISOR(middle_extent), \
       DIVISOR(outer_extent)
 
