@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checker import CHECKER, simulated_cases
-from judge import Judge
+from judge import THREADED, Judge
 from mutants import Mutant
 from reach import DeviceProgram, in_turns
 from trial import Ending
@@ -87,6 +87,7 @@ class Hunter:
         self.cases |= {
             f"{CHECKER} {fill.case}" for one in programs.get("opencl", []) for fill in one.first_fills
         }
+        self.cases |= {f"{THREADED} {case}" for one in programs.get("opencl", []) for case in one.cases}
         # By file, the latest last: neighbouring mutants tend to die in the same case.
         self.kills: dict[str, list[tuple[str, str]]] = collections.defaultdict(list)
 
@@ -125,6 +126,7 @@ class Hunter:
         yield Trial(CHECKER, ("first",), simulated[:FIRST_SIMULATED])
         if effort.is_thorough:
             yield from map(trial_of, candidates[FIRST_PROGRAMS:PROGRAMS_IN_A_TURN])
+            yield from (Trial(THREADED, (one.name,), list(one.cases)) for one in reaching[:1])
             yield Trial(CHECKER, ("further",), simulated[FIRST_SIMULATED:])
             yield from map(trial_of, candidates[PROGRAMS_IN_A_TURN:])
 
@@ -136,9 +138,9 @@ class Hunter:
             return self.note_kill(mutant, self.memory.results[key])
         apis: set[str] = set()
         for trial in self.trials(mutant, effort):
-            apis |= {trial.api} - {CHECKER}
-            is_built = self.builds(key, "opencl" if trial.api == CHECKER else trial.api)
-            if trial.cases and is_built and self.kills_in(trial, mutant, text, effort):
+            api = trial.api if trial.api in self.programs else "opencl"
+            apis |= {api} if trial.cases else set()
+            if trial.cases and self.builds(key, api) and self.kills_in(trial, mutant, text, effort):
                 return self.note_kill(mutant, self.memory.results[key])
         return Ending.MISSED if any(self.builds(key, api) for api in apis) else Ending.UNCOMPILED
 
@@ -172,7 +174,7 @@ class Hunter:
     def require_sound(self) -> None:
         """A case that fails with no mutant would kill them all."""
         kills = sorted({kill for kills in self.kills.values() for kill in kills})
-        for api in [*self.programs, CHECKER]:
+        for api in [*self.programs, THREADED, CHECKER]:
             cases = [case for on, case in kills if on == api and f"{api} {case}" not in self.memory.results]
             if cases and (control := self.judge.run(api, cases, {})).ending != Ending.MISSED:
                 raise RuntimeError(f"{control.case} does not pass on {api} even with no mutant")

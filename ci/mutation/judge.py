@@ -7,7 +7,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from checker import CHECKER, run_checked
-from trial import Ending, Outcome
+from trial import Ending, Outcome, Program
+
+# The real program on PoCL's threads, where a group may run before an earlier one has ended.
+THREADED = "threads"
 
 
 def use_threadless_drivers(cache: str) -> None:
@@ -43,6 +46,8 @@ class Judge:
         """Runs cases up to the first failure. `replaced` gives kernel text by file name."""
         if api == CHECKER:
             return run_checked(self.program, cases, replaced)
+        if api == THREADED:
+            return Program(self.program, ("env", "-u", "POCL_DEVICES")).run("opencl", cases, replaced)
         with tempfile.TemporaryDirectory(prefix="opcts-trial-") as name:
             folder = Path(name)
             (folder / "cases").write_text("\n".join(cases))
