@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(opcts VERSION 0.2.0 DESCRIPTION "Conformance suite for neural-network operators on GPUs"
+project(opcts VERSION 0.3.0 DESCRIPTION "Conformance suite for neural-network operators on GPUs"
         LANGUAGES C CXX)
 
 include(CMakeDependentOption)

@@ -116,6 +116,17 @@ void add_deconv(Registry<Dataset>& registry) {
                                bias,
                                dtypes}));
   tables.back().variant = "narrow";
+  // Few columns, so that the infinite weight meets each, and axes whose phases differ.
+  tables.push_back(side_table("narrow nonfinite", 40, {6e4, 15e5},
+                              {{"window",
+                                "kernel=4x3:stride=2x3:pad=1x0x0x1 kernel=3x5:stride=2x3 kernel=3:pad=1 "
+                                "kernel=5x2:stride=3x1"},
+                               {"pixels", "h=3:w=4 n=2:h=2:w=5"},
+                               {"c", "8"},
+                               {"outputs", "1*2 2"},
+                               {"fill", "nonfinite"},
+                               {"dtype", "f32*2 f16 bf16"}}));
+  tables.back().variant = "narrow";
   registry.add("deconv", {std::move(tables), finish, inputs});
 }
 

@@ -40,6 +40,12 @@ void add_im2col(Registry<Dataset>& registry) {
                                 {"pad", "0 1 2x1x0x1"},
                                 {"dilation", "1*4 1x2"},
                                 {"bias", "0*4 1"}}));
+  // Rows of whole vectors, with a last tile that is narrower than the others.
+  tables.push_back(tuned_table("staged", 6,
+                               {{"tiles", "c=16:h=5:w=37 c=32:h=4:w=35"},
+                                {"window", "kernel=3:pad=1 kernel=2x3:pad=0x1x0x1"},
+                                {"padding", "auto"},
+                                {"view", "none"}}));
   registry.add("im2col", {std::move(tables), finish});
 }
 
