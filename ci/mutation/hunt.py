@@ -26,7 +26,7 @@ MOST_SIMULATED = 24
 
 
 class Depth(enum.IntEnum):
-    # The first cases of one program.
+    # The first cases of one program on each API.
     GLANCE = enum.auto()
     # Those of the first programs, on the first API that has any, and the first simulated cases.
     SHALLOW = enum.auto()
@@ -115,10 +115,11 @@ class Hunter:
 
     def trials(self, mutant: Mutant, effort: Effort) -> Iterator[Trial]:
         """What the first programs miss is often undefined behaviour, so the checker comes before the rest."""
-        candidates = self.candidates(mutant, effort)
         if effort.depth == Depth.GLANCE:
-            yield trial_of(candidates[0], FIRST_CASES)
+            for api in self.programs:
+                yield from (trial_of(program, FIRST_CASES) for program in self.reaching(mutant, api)[:1])
             return
+        candidates = self.candidates(mutant, effort)
         for program in candidates[:FIRST_PROGRAMS]:
             yield trial_of(program, None if effort.is_thorough else FIRST_CASES)
         reaching = self.reaching(mutant, "opencl")[:PROGRAMS_IN_A_TURN]
