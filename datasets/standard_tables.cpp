@@ -1,7 +1,6 @@
 #include "opcts/datasets/standard_tables.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 namespace opcts::datasets {
 namespace {
@@ -66,6 +65,7 @@ Table tuned_table(const std::string& variant, Index quick_rows, std::vector<Axis
 }
 
 std::vector<Table> with_fenced_twins(std::vector<Table> tables) {
+  const std::vector<Axis> fenced = fenced_axes();
   for (Table twin : std::vector(tables)) {
     if (twin.variant.empty() && !twin.every_pair) continue;
     // The table of pairs is large, and most of its cases are for portable kernels, which load what they use.
@@ -74,10 +74,9 @@ std::vector<Table> with_fenced_twins(std::vector<Table> tables) {
     twin.every_pair = false;
     twin.quick.rows /= divisor;
     twin.full.rows /= divisor;
-    std::erase_if(twin.axes, [](const Axis& axis) {
-      return std::ranges::count(fenced_axes(), axis.name, &Axis::name) != 0;
-    });
-    std::ranges::move(fenced_axes(), std::back_inserter(twin.axes));
+    std::erase_if(twin.axes,
+                  [&](const Axis& axis) { return std::ranges::count(fenced, axis.name, &Axis::name) != 0; });
+    twin.axes.insert(twin.axes.end(), fenced.begin(), fenced.end());
     tables.push_back(std::move(twin));
   }
   return tables;

@@ -66,10 +66,11 @@ void list_programs(const std::string& api, const KernelLibrary& library, const s
   for (const std::string& op : operators.empty() ? contracts().names() : operators) {
     datasets::for_each_case(op, datasets::Level::quick, catalog(api), [&](const Case& test) {
       const Launches launches = launches_of(test, target);
+      const std::string line = line_of(test, launches);
       for (const Launch& launch : launches) {
         Program& program = programs[launch.program_key()];
         if (program.cases.empty()) program = {launch.file, program_source(launch, target.api, library)};
-        program.cases.push_back(line_of(test, launches));
+        program.cases.push_back(line);
       }
     });
   }
